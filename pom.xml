@@ -20,6 +20,7 @@
     <module>libs/settings</module>
     <module>libs/service</module>
     <module>libs/database</module>
+    <module>libs/access</module>
     <module>libs/hadoop</module>
     <module>libs/http</module>
     <module>libs/spark</module>
@@ -186,6 +187,16 @@
         <artifactId>tidewatch-replies</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>com.code-intelligence</groupId>
+        <artifactId>jazzer-junit</artifactId>
+        <version>0.30.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tidewatch</groupId>
+        <artifactId>tidewatch-access</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -313,6 +324,25 @@
         <module>sandbox/spark-3.5</module>
         <module>sandbox/spark-job</module>
       </modules>
+    </profile>
+    <!-- The fuzz targets, in place of the unit tests. -->
+    <profile>
+      <id>fuzz</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/*Fuzz.java</include>
+              </includes>
+              <environmentVariables>
+                <JAZZER_FUZZ>1</JAZZER_FUZZ>
+              </environmentVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- On unless -Dquick is given, as ./tidewatch does for a user who only wants to run it. -->
     <profile>

@@ -80,6 +80,15 @@
       <groupId>io.tidewatch</groupId>
       <artifactId>tidewatch-s3</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer-junit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.tidewatch</groupId>
+      <artifactId>tidewatch-access</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -31,5 +31,9 @@
       <groupId>com.google.re2j</groupId>
       <artifactId>re2j</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.smallrye.common</groupId>
+      <artifactId>smallrye-common-net</artifactId>
+    </dependency>
   </dependencies>
 </project>

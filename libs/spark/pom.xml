@@ -19,5 +19,10 @@
       <groupId>io.tidewatch</groupId>
       <artifactId>tidewatch-replies</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer-junit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

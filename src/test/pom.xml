@@ -76,45 +76,6 @@
     <!-- These only order the build. Their classes stay off the class path. -->
     <dependency>
       <groupId>io.tidewatch</groupId>
-      <artifactId>poller-service</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.tidewatch</groupId>
-      <artifactId>notification-service</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.tidewatch</groupId>
-      <artifactId>archive-service</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.tidewatch</groupId>
       <artifactId>tidewatch-cli</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
@@ -180,32 +141,6 @@
     </dependency>
     <dependency>
       <groupId>io.tidewatch</groupId>
-      <artifactId>token-service</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-      <type>pom</type>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.tidewatch</groupId>
-      <artifactId>tidewatch-flink-plugin</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-      <type>pom</type>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.tidewatch</groupId>
       <artifactId>tidewatch-s3</artifactId>
       <scope>test</scope>
     </dependency>
@@ -215,17 +150,31 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>io.tidewatch</groupId>
-      <artifactId>tidewatch-spark-plugin</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
+      <groupId>no.nav.security</groupId>
+      <artifactId>mock-oauth2-server</artifactId>
+      <version>3.0.3</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
-          <groupId>*</groupId>
+          <groupId>ch.qos.logback</groupId>
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-core</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -320,6 +269,8 @@
       <id>benchmark</id>
       <properties>
         <system.tests>**/*Benchmark.java</system.tests>
+        <!-- With the optimizing compiler: the scripted clusters share the cores with what is measured. -->
+        <argLine>-Xmx768m -XX:+UseSerialGC</argLine>
       </properties>
     </profile>
   </profiles>

@@ -114,8 +114,7 @@ class ApiIT {
 
         JsonNode sent = rig.hook.about(failed.id).get(0).alert();
         assertThat(sent.path("url").asText())
-                .isEqualTo("https://tidewatch.example/api/v1/alerts/"
-                        + sent.path("id").asText());
+                .isEqualTo("https://tidewatch.example/alerts/" + sent.path("id").asText());
         assertThat(rig.api.get("alerts/%s", sent.path("id").asText()).path("job"))
                 .isEqualTo(sent.path("job"));
         assertThat(sent.at("/restorePoint/reason").asText()).contains("not on a configured file system");

@@ -4,14 +4,13 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Playwright;
 import io.tidewatch.events.Json;
 import io.tidewatch.stack.JavaProcess;
 import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Archives;
+import io.tidewatch.system.rig.Browser;
 import io.tidewatch.system.rig.Rig;
 import io.tidewatch.system.rig.Stores;
 import io.tidewatch.system.rig.Wait;
@@ -175,10 +174,8 @@ class HistoryServerIT {
 
     @Test
     void flinksUiShowsAJobsGraphExceptionsAndCheckpoints() {
-        var launch = new BrowserType.LaunchOptions().setExecutablePath(Stores.program("chromium"));
-        try (Playwright playwright = Playwright.create(
-                new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")))) {
-            Page page = playwright.chromium().launch(launch).newPage();
+        try (Browser browser = new Browser()) {
+            Page page = browser.page(Map.of());
             Map<String, String> expected = Map.of(
                     "overview",
                     "flink-dagre >> text=Source: orders",

@@ -1,5 +1,6 @@
 package io.tidewatch.system;
 
+import static io.tidewatch.system.rig.ScriptedJob.metadata;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
@@ -110,11 +111,6 @@ class S3IT {
                         request -> request.bucket(bucket).key(key),
                         software.amazon.awssdk.core.sync.RequestBody.fromBytes(bytes)))
                 .doesNotThrowAnyException());
-    }
-
-    private static byte[] metadata() throws IOException {
-        return Files.readAllBytes(
-                Stores.HOME.resolve("archive-service/src/test/resources/metadata/1.20.5/checkpoint/_metadata"));
     }
 
     private static JsonNode failAndAsk(ScriptedJob job) {

@@ -1,11 +1,13 @@
 package io.tidewatch.archive;
 
 import io.quarkus.runtime.annotations.QuarkusMain;
+import io.tidewatch.access.Logins;
 import io.tidewatch.events.Heartbeat;
 import io.tidewatch.hadoop.HadoopProfiles;
 import io.tidewatch.service.Launch;
 import io.tidewatch.settings.FlinkConfigFile;
 import io.tidewatch.settings.Settings;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
@@ -23,12 +25,30 @@ public final class Main implements Launch.Plan {
     @Override
     public void check(Settings settings) {
         HadoopProfiles.check(settings.hadoop());
+    }
+
+    /** The History Server takes Quarkus's main port, and health and metrics stay where they are expected. */
+    @Override
+    public Map<String, String> platform(Settings settings, String host, String port) {
         Settings.History history = settings.history();
-        Launch.requireFree(history.address(), Integer.toString(history.port()), "tidewatch.history.address and .port");
+        String historyPort = Integer.toString(history.port());
+        Map<String, String> keys =
+                new HashMap<>(Logins.platform(settings.access(), history.address(), history.publicUrl()));
+        Launch.requireFree(history.address(), historyPort, "tidewatch.history.address and .port");
+        keys.putAll(Map.of(
+                "quarkus.http.host",
+                history.address(),
+                "quarkus.http.port",
+                historyPort,
+                "quarkus.management.host",
+                host,
+                "quarkus.management.port",
+                port));
+        return keys;
     }
 
     @Override
     public Set<String> extensions() {
-        return Set.of("datasource", "flyway");
+        return Set.of("datasource", "flyway", "oidc");
     }
 }

@@ -25,7 +25,7 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "tidewatch",
-        description = "Watches Flink jobs, and says what broke and what to restore from.",
+        description = "Watches Flink and Spark Streaming jobs, and says what broke and what to restore from.",
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Tidewatch.Version.class,

@@ -1,7 +1,10 @@
 package io.tidewatch.notification;
 
 import io.quarkus.runtime.annotations.QuarkusMain;
+import io.tidewatch.access.Logins;
 import io.tidewatch.service.Launch;
+import io.tidewatch.settings.Settings;
+import java.util.Map;
 import java.util.Set;
 
 @QuarkusMain
@@ -12,6 +15,11 @@ public final class Main implements Launch.Plan {
 
     @Override
     public Set<String> extensions() {
-        return Set.of("datasource", "flyway", "mailer");
+        return Set.of("datasource", "flyway", "mailer", "oidc");
+    }
+
+    @Override
+    public Map<String, String> platform(Settings settings, String host, String port) {
+        return Logins.platform(settings.access(), host, settings.publicUrl());
     }
 }

@@ -60,7 +60,7 @@ public final class Timeline {
         settings = settings(
                 Stream.concat(Stream.of(receiver("ops")), Stream.of(keys)).toArray(String[]::new));
         dispatcher = new Dispatcher(new Policy(settings.alerts()));
-        intake = new Intake(new JobNames(settings.sources()), new Judge(settings));
+        intake = new Intake(new JobNames(settings.sources()), new Judge(settings, dispatcher));
     }
 
     public static Settings settings(String... keys) {

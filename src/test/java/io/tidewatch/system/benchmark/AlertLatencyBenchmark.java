@@ -8,8 +8,6 @@ import io.tidewatch.sandbox.FlinkVersion;
 import io.tidewatch.sandbox.JobPlan;
 import io.tidewatch.system.rig.Hook;
 import io.tidewatch.system.rig.Rig;
-import io.tidewatch.system.rig.ScriptedCluster;
-import io.tidewatch.system.rig.ScriptedJob;
 import io.tidewatch.system.rig.Stores;
 import io.tidewatch.system.rig.Wait;
 import java.time.Duration;
@@ -19,8 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -30,35 +26,11 @@ class AlertLatencyBenchmark {
 
     private final Random random = new Random(1);
 
-    @Test
-    void scriptedClusters() throws InterruptedException {
-        List<ScriptedCluster> clusters =
-                Stream.generate(ScriptedCluster::new).limit(10).toList();
-        try (Rig rig = new Rig("latency").set("alerts.storm.after", "1000")) {
-            clusters.forEach(cluster -> rig.source("c" + clusters.indexOf(cluster), cluster.url()));
-            List<ScriptedJob> jobs = IntStream.range(0, FAILURES)
-                    .mapToObj(n -> clusters.get(n % 10).submit("job-" + n))
-                    .toList();
-            rig.start();
-            Wait.until(() -> assertThat(rig.api.list("runs?state=running")).hasSize(FAILURES));
-            rig.settle();
-
-            Map<String, Instant> failedAt = new HashMap<>();
-            for (ScriptedJob job : jobs) {
-                Thread.sleep(random.nextInt(600));
-                failedAt.put(job.id, job.fail("Boom"));
-            }
-            report("scripted clusters", rig, failedAt);
-        } finally {
-            clusters.forEach(ScriptedCluster::close);
-        }
-    }
-
     /** From the end time that Flink records. Jobs run ten at a time, and checkpoint every 5 s. */
     @ParameterizedTest
     @EnumSource
     void realFlink(FlinkVersion version) throws InterruptedException {
-        try (Rig rig = new Rig("latency").set("alerts.storm.after", "1000");
+        try (Rig rig = Rig.forABenchmark("latency").set("alerts.storm.after", "1000");
                 FlinkCluster flink = new FlinkCluster(version, Stores.HOME, rig.directory.resolve("flink"))) {
             Stores.start(flink);
             rig.source("flink", flink.url()).start();
@@ -82,21 +54,11 @@ class AlertLatencyBenchmark {
     }
 
     private static void report(String what, Rig rig, Map<String, Instant> failedAt) {
-        long[] millis = failedAt.entrySet().stream()
-                .mapToLong(failure -> {
-                    Hook.Request request = Wait.forOne(() -> rig.hook.about(failure.getKey()));
-                    assertThat(request.alert().path("cause").asText()).endsWith("Boom");
-                    return Duration.between(failure.getValue(), request.arrivedAt())
-                            .toMillis();
-                })
-                .sorted()
-                .toArray();
-        System.out.printf(
-                "Failure to webhook, %s, %d failures: median %d ms, p90 %d ms, worst %d ms%n",
-                what,
-                millis.length,
-                millis[millis.length / 2],
-                millis[millis.length * 9 / 10],
-                millis[millis.length - 1]);
+        Figures figures = Figures.of(failedAt.entrySet().stream().map(failure -> {
+            Hook.Request request = Wait.forOne(() -> rig.hook.about(failure.getKey()));
+            assertThat(request.alert().path("cause").asText()).endsWith("Boom");
+            return Duration.between(failure.getValue(), request.arrivedAt());
+        }));
+        System.out.printf("Failure to webhook, %s, %s%n", what, figures);
     }
 }

@@ -10,30 +10,56 @@ import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Reads a service's HTTP routes. */
-public record ApiClient(int port) {
+/** Reads a service's HTTP routes. Each request has these headers. */
+public record ApiClient(int port, Map<String, String> headers) {
     private static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    public ApiClient(int port) {
+        this(port, Map.of());
+    }
+
+    public ApiClient with(String header, String value) {
+        Map<String, String> more = new HashMap<>(headers);
+        more.put(header, value);
+        return new ApiClient(port, more);
+    }
+
+    HttpRequest.Builder to(String path) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url() + path));
+        headers.forEach(request::header);
+        return request;
+    }
+
+    /** It does not wait for the body, which may be endless. */
+    public int status(String method, String path) {
+        HttpResponse<Stream<String>> response = CLIENT.sendAsync(
+                        to(path).method(method, HttpRequest.BodyPublishers.noBody())
+                                .build(),
+                        HttpResponse.BodyHandlers.ofLines())
+                .join();
+        response.body().close();
+        return response.statusCode();
+    }
 
     public String url() {
         return "http://127.0.0.1:" + port;
     }
 
     public HttpResponse<String> request(String path) {
-        return CLIENT.sendAsync(
-                        HttpRequest.newBuilder(URI.create(url() + path)).build(),
-                        HttpResponse.BodyHandlers.ofString(UTF_8))
+        return CLIENT.sendAsync(to(path).build(), HttpResponse.BodyHandlers.ofString(UTF_8))
                 .join();
     }
 
     /** {@code headers} are names and values. */
     public HttpResponse<String> post(String path, String body, String... headers) {
-        HttpRequest.Builder request =
-                HttpRequest.newBuilder(URI.create(url() + path)).POST(HttpRequest.BodyPublishers.ofString(body));
+        HttpRequest.Builder request = to(path).POST(HttpRequest.BodyPublishers.ofString(body));
         request.headers(Stream.concat(Stream.of("Content-Type", "application/json"), Stream.of(headers))
                 .toArray(String[]::new));
         return CLIENT.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString(UTF_8))

@@ -23,7 +23,9 @@ public final class Hook implements AutoCloseable {
     public static final String SECRET = "whsec_dGlkZXdhdGNoLXN5c3RlbS10ZXN0cy1zZWNyZXQ=";
     public static final String PATH = "/hook/T0PSECRET";
 
-    public record Request(String id, Instant arrivedAt, boolean signed, JsonNode body) {
+    private static final HttpHandler ACCEPT = exchange -> Http.reply(exchange, 204, "");
+
+    public record Request(String id, Instant arrivedAt, boolean signed, boolean accepted, JsonNode body) {
         public JsonNode alert() {
             return body.path("data");
         }
@@ -45,7 +47,7 @@ public final class Hook implements AutoCloseable {
     }
 
     public static HttpHandler status(int status) {
-        return exchange -> Http.reply(exchange, status, "");
+        return status == 204 ? ACCEPT : exchange -> Http.reply(exchange, status, "");
     }
 
     public String url() {
@@ -89,7 +91,8 @@ public final class Hook implements AutoCloseable {
         String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
         String id = exchange.getRequestHeaders().getFirst("webhook-id");
         HttpHandler current = answer;
-        requests.add(new Request(id, now, isSigned(body, exchange), Json.read(body, JsonNode.class)));
+        requests.add(
+                new Request(id, now, isSigned(body, exchange), current.equals(ACCEPT), Json.MAPPER.readTree(body)));
         current.handle(exchange);
     }
 

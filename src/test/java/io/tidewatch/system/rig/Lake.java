@@ -86,12 +86,19 @@ public final class Lake implements AutoCloseable {
         });
     }
 
-    /** Keeps the file's owner and permissions. */
-    public void overwrite(String file, byte[] bytes) throws IOException {
+    public void write(String file, byte[] bytes) throws IOException {
         onHdfs(files -> {
-            try (OutputStream out = files.create(path(file + ".new"))) {
+            try (OutputStream out = files.create(path(file))) {
                 out.write(bytes);
             }
+            return null;
+        });
+    }
+
+    /** Keeps the file's owner and permissions. */
+    public void overwrite(String file, byte[] bytes) throws IOException {
+        write(file + ".new", bytes);
+        onHdfs(files -> {
             files.setOwner(path(file + ".new"), "alice", null);
             files.setPermission(path(file + ".new"), new FsPermission("600"));
             ((DistributedFileSystem) files).rename(path(file + ".new"), path(file), Options.Rename.OVERWRITE);

@@ -40,12 +40,24 @@ public final class Rig implements AutoCloseable {
     private final List<JavaProcess> processes = new ArrayList<>();
 
     private final Map<String, String> environment;
+    private final List<String> flags;
 
     public Rig(String purpose) {
         this(purpose, Map.of());
     }
 
+    /** A test is over before the optimizing compiler pays. */
     public Rig(String purpose, Map<String, String> environment) {
+        this(purpose, environment, List.of("-XX:TieredStopAtLevel=1"));
+    }
+
+    /** With the JVM flags that {@code up} gives. */
+    public static Rig forABenchmark(String purpose) {
+        return new Rig(purpose, Map.of(), List.of());
+    }
+
+    private Rig(String purpose, Map<String, String> environment, List<String> flags) {
+        this.flags = flags;
         this.environment = environment;
         directory = Stores.directory(purpose);
         name = directory.getFileName().toString().replace('-', '_');
@@ -71,11 +83,16 @@ public final class Rig implements AutoCloseable {
 
     /** Another replica, not yet started. */
     public JavaProcess service(String service, int port) {
+        return service(service, port, Map.of());
+    }
+
+    public JavaProcess service(String service, int port, Map<String, String> ownEnvironment) {
         Map<String, String> variables = new HashMap<>(environment);
+        variables.putAll(ownEnvironment);
         variables.putAll(
                 Map.of(SettingsFile.VARIABLE, directory.resolve("settings.yaml").toString(), "TZ", "Pacific/Chatham"));
         JavaProcess process = new ServiceProcess(
-                Stores.HOME, service, port, variables, directory.resolve(service + "-" + port + ".log"));
+                Stores.HOME, service, port, flags, variables, directory.resolve(service + "-" + port + ".log"));
         processes.add(process);
         return process;
     }
@@ -109,7 +126,13 @@ public final class Rig implements AutoCloseable {
     }
 
     public Rig source(String source, String url) {
-        return set("sources." + source + ".type", "flink").set("sources." + source + ".url", url);
+        return sources(Map.of(source, url));
+    }
+
+    public Rig sources(Map<String, String> urls) {
+        urls.forEach((source, url) -> settings.putAll(
+                Map.of("tidewatch.sources." + source + ".type", "flink", "tidewatch.sources." + source + ".url", url)));
+        return save();
     }
 
     public Rig receiver(String receiver, Hook target) {

@@ -1,14 +1,19 @@
 package io.tidewatch.system.rig;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidewatch.events.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -16,7 +21,9 @@ import java.util.regex.Pattern;
 /** A job of a {@link ScriptedCluster}. */
 public final class ScriptedJob {
     private static final JsonNode ROW = capture("b-failed/jobs-overview").at("/jobs/0");
-    private static final JsonNode CHECKPOINTS = capture("b-failed/job-checkpoints");
+    private static final JsonNode RUNNING_TASKS =
+            ROW.path("tasks").<ObjectNode>deepCopy().put("running", 2).put("canceled", 0);
+    private static final String CHECKPOINTS = blankCheckpoints();
     private static final JsonNode SETTINGS = capture("a-healthy/job-checkpoints-config");
     private static final String PLAN = capture("a-healthy/job-plan").toString();
     private static final String NO_EXCEPTIONS =
@@ -24,12 +31,19 @@ public final class ScriptedJob {
     private static final String EXCEPTIONS = capture("b-failed/job-exceptions").toString();
     private static final String CAPTURED_MESSAGE = "连接被拒绝: Größe überschritten 💥\\nsecond line <b>&</b>";
 
+    private static final int INTERVAL_MS = 30_000;
+    private static final Path METADATA =
+            Stores.HOME.resolve("archive-service/src/test/resources/metadata/1.20.5/checkpoint/_metadata");
+
     public final String id = UUID.randomUUID().toString().replace("-", "");
     public final String name;
     public final Instant startedAt = Instant.now().truncatedTo(ChronoUnit.MILLIS);
 
     private volatile String checkpointRoot = "hdfs://lake/checkpoints";
     private String state = "RUNNING";
+    private Instant checkpointingUntil = startedAt;
+    private Instant endedAt;
+    private String row;
     private Instant modifiedAt = startedAt;
     private String exceptions = NO_EXCEPTIONS;
     private Instant cachedUntil = Instant.EPOCH;
@@ -43,13 +57,67 @@ public final class ScriptedJob {
         return this;
     }
 
+    /** With a real {@code _metadata} file there. */
+    public ScriptedJob keepingCheckpointsIn(Path root) {
+        checkpointingTo("file:" + root).writeCheckpoint();
+        return this;
+    }
+
+    /** Only the checkpoint that will be looked at is written. */
+    public Instant failWithItsCheckpointOnDisk(String message) {
+        stopCheckpointing().writeCheckpoint();
+        return fail(message);
+    }
+
+    public synchronized boolean hasFailed() {
+        return state.equals("FAILED");
+    }
+
+    private void writeCheckpoint() {
+        try {
+            Files.write(
+                    Files.createDirectories(Path.of(checkpointPath().substring("file:".length())))
+                            .resolve("_metadata"),
+                    metadata());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A real one, whose state is all in the file. */
+    public static byte[] metadata() throws IOException {
+        return Files.readAllBytes(METADATA);
+    }
+
+    /** From now on it completes a checkpoint every 30 s, at moments of its own. Otherwise it has only the one. */
+    public synchronized ScriptedJob checkpointingOn() {
+        checkpointingUntil = Instant.MAX;
+        return this;
+    }
+
+    public synchronized ScriptedJob stopCheckpointing() {
+        checkpointingUntil = Collections.min(List.of(checkpointingUntil, Instant.now()));
+        return this;
+    }
+
     public String checkpointPath() {
-        return checkpointRoot + "/" + id + "/chk-20";
+        return checkpointRoot + "/" + id + "/chk-" + (20 + checkpoints());
+    }
+
+    private synchronized long checkpoints() {
+        Instant until = Collections.min(List.of(checkpointingUntil, requireNonNullElse(endedAt, Instant.now())));
+        return (Duration.between(startedAt, until).toMillis() + phase()) / INTERVAL_MS;
+    }
+
+    private long phase() {
+        return Math.floorMod(id.hashCode(), INTERVAL_MS);
     }
 
     public synchronized ScriptedJob become(String next) {
         state = next;
         modifiedAt = Instant.now();
+        endedAt = List.of("FAILED", "FINISHED", "CANCELED").contains(next) ? modifiedAt : null;
+        row = null;
         return this;
     }
 
@@ -66,37 +134,51 @@ public final class ScriptedJob {
         fail(message);
     }
 
+    /** Made once for each state, since a fleet asks for ten thousand a second. */
     synchronized String row() {
-        boolean ended = List.of("FAILED", "FINISHED", "CANCELED").contains(state);
-        ObjectNode row = ROW.deepCopy();
-        return escaped(row.put("jid", id)
-                .put("name", name)
-                .put("state", state)
-                .put("start-time", startedAt.toEpochMilli())
-                .put("end-time", ended ? modifiedAt.toEpochMilli() : -1)
-                .put(
-                        "duration",
-                        Duration.between(startedAt, ended ? modifiedAt : Instant.now())
-                                .toMillis())
-                .put("last-modification", modifiedAt.toEpochMilli()));
+        if (row == null) {
+            ObjectNode fields = ROW.deepCopy();
+            fields.remove("duration");
+            fields.set("tasks", state.equals("RUNNING") ? RUNNING_TASKS : ROW.path("tasks"));
+            row = escaped(fields.put("jid", id)
+                            .put("name", name)
+                            .put("state", state)
+                            .put("start-time", startedAt.toEpochMilli())
+                            .put("end-time", endedAt == null ? -1 : endedAt.toEpochMilli())
+                            .put("last-modification", modifiedAt.toEpochMilli()))
+                    .substring(1);
+        }
+        return "{\"duration\":"
+                + Duration.between(startedAt, requireNonNullElse(endedAt, Instant.now()))
+                        .toMillis() + "," + row;
     }
 
     synchronized String detail(String route) {
         return switch (route) {
             case "/exceptions" -> Instant.now().isBefore(cachedUntil) ? NO_EXCEPTIONS : exceptions;
             case "/checkpoints/config" ->
-                SETTINGS.<ObjectNode>deepCopy().put("interval", 30_000).toString();
-            case "/checkpoints" -> {
-                JsonNode reply = CHECKPOINTS.deepCopy();
-                reply.withObject("/latest/completed")
-                        .put("external_path", checkpointPath())
-                        .put("trigger_timestamp", startedAt.toEpochMilli())
-                        .put("latest_ack_timestamp", startedAt.toEpochMilli());
-                yield reply.toString();
-            }
+                SETTINGS.<ObjectNode>deepCopy().put("interval", INTERVAL_MS).toString();
+            case "/checkpoints" ->
+                CHECKPOINTS
+                        .replace("\"@id\"", "" + (20 + checkpoints()))
+                        .replace(
+                                "\"@time\"",
+                                "" + (startedAt.toEpochMilli() + Math.max(0, checkpoints() * INTERVAL_MS - phase())))
+                        .replace("\"@path\"", Json.write(checkpointPath()));
             case "/plan" -> PLAN;
-            default -> "[{\"id\":\"numRestarts\",\"value\":\"0\"}]";
+            case "/metrics" -> "[{\"id\":\"numRestarts\",\"value\":\"0\"}]";
+            default -> "[{\"id\":\"backPressuredTimeMsPerSecond\",\"max\":0.0,\"sum\":0.0}]";
         };
+    }
+
+    private static String blankCheckpoints() {
+        JsonNode reply = capture("b-failed/job-checkpoints");
+        reply.withObject("/latest/completed")
+                .put("id", "@id")
+                .put("external_path", "@path")
+                .put("trigger_timestamp", "@time")
+                .put("latest_ack_timestamp", "@time");
+        return reply.toString();
     }
 
     /** Half a surrogate pair survives only as an escape. */
@@ -106,7 +188,7 @@ public final class ScriptedJob {
                 .replaceAll(half -> "\\\\u" + Integer.toHexString(half.group().charAt(0)));
     }
 
-    private static JsonNode capture(String name) {
+    static JsonNode capture(String name) {
         try (InputStream in = ScriptedJob.class.getResourceAsStream("/captures/1.20.5/" + name + ".json")) {
             return Json.MAPPER.readTree(in);
         } catch (IOException e) {

@@ -2,6 +2,7 @@ package io.tidewatch.system.rig;
 
 import io.tidewatch.stack.EmbeddedKafka;
 import io.tidewatch.stack.EmbeddedPostgresServer;
+import io.tidewatch.stack.JavaProcess;
 import io.tidewatch.stack.Kafka;
 import io.tidewatch.stack.Postgres;
 import io.tidewatch.stack.Server;
@@ -43,6 +44,15 @@ public record Stores(Kafka kafka, Postgres postgres) {
                 .findFirst();
         Assumptions.assumeTrue(found.isPresent() || "true".equals(System.getenv("CI")), name + " is not on the PATH");
         return found.orElseThrow(() -> new AssertionError(name + " is not on the PATH"));
+    }
+
+    /** Of a server that is not in a container. */
+    public static Stream<ProcessHandle> processes(Server server) {
+        ProcessHandle main = (server instanceof JavaProcess process
+                        ? ProcessHandle.of(process.pid())
+                        : ((EmbeddedPostgresServer) server).postmaster())
+                .orElseThrow();
+        return Stream.concat(Stream.of(main), main.children());
     }
 
     public static void start(Server... servers) {

@@ -1,20 +1,18 @@
 package io.tidewatch.archive.history;
 
-import io.quarkus.runtime.StartupEvent;
 import io.tidewatch.database.Database;
 import io.tidewatch.database.Sql;
-import io.tidewatch.settings.Settings;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.ext.web.Router;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import org.jboss.logging.Logger;
 
-/** Listens on the history port. */
+/** Answers on the history port. */
 @Singleton
 final class HistoryServer {
     private static final Logger LOG = Logger.getLogger(HistoryServer.class);
@@ -27,28 +25,16 @@ final class HistoryServer {
         this.vertx = vertx;
     }
 
-    void start(@Observes StartupEvent event, Settings settings) {
-        HttpServerOptions options = new HttpServerOptions()
-                .setCompressionSupported(true)
-                .setCompressionLevel(1)
-                .setHttp2ClearTextEnabled(false)
-                .setIdleTimeout(120);
-        vertx.createHttpServer(options)
-                .requestHandler(this::handle)
-                .listen(settings.history().port(), settings.history().address())
-                .toCompletionStage()
-                .toCompletableFuture()
-                .join();
+    void start(@Observes Router router) {
+        router.route().handler(context -> handle(context.request()));
     }
 
     private void handle(HttpServerRequest request) {
         HttpServerResponse response = request.response();
         vertx.executeBlocking(() -> answer(request), false).onSuccess(answer -> {
-            response.setStatusCode(answer.status())
-                    .setChunked(true)
-                    .putHeader("Content-Type", answer.contentType())
-                    // An archive's entries are a job's own text, and must never be taken for a page.
-                    .putHeader("X-Content-Type-Options", "nosniff");
+            response.setStatusCode(answer.status()).setChunked(true).putHeader("Content-Type", answer.contentType());
+            // Quarkus sets it to keep a reply from being compressed.
+            response.headers().remove("Content-Encoding");
             sendRest(answer, response);
         });
     }

@@ -24,7 +24,7 @@ record ArchiveDirectory(String name, ArchiveSettings.Directory settings, Storage
         Cluster cluster = new Cluster(
                 "archives:" + name,
                 settings.source().orElse(name),
-                "flink",
+                Cluster.FLINK,
                 settings.uri().toString());
         return new ArchiveIngested(
                 cluster,

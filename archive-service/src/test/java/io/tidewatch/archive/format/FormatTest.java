@@ -1,5 +1,6 @@
 package io.tidewatch.archive.format;
 
+import static io.tidewatch.archive.format.StoredPieces.split;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,25 +12,18 @@ import io.tidewatch.events.JobReport;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.Json;
 import io.tidewatch.events.Snapshots;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class FormatTest implements Splitter.Sink, Pieces {
+class FormatTest {
     private static final String OVERVIEW =
             "{\"jobs\":[{\"jid\":\"a1\",\"name\":\"n\",\"state\":\"FAILED\",\"start-time\":5,\"end-time\":9}]}";
-
-    private final List<byte[]> blocks = new ArrayList<>();
-    private final List<byte[]> pages = new ArrayList<>();
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
@@ -100,30 +94,5 @@ class FormatTest implements Splitter.Sink, Pieces {
         ObjectWriter writer =
                 escaped ? Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII) : Json.MAPPER.writer();
         return writer.writeValueAsString(Map.of("archive", entries)).getBytes(UTF_8);
-    }
-
-    private Entries split(byte[] file) throws IOException {
-        Splitter.split(new ByteArrayInputStream(file), this);
-        return new Entries(this);
-    }
-
-    @Override
-    public void block(int number, byte[] bytes) {
-        blocks.add(bytes);
-    }
-
-    @Override
-    public byte[] block(int number) {
-        return blocks.get(number);
-    }
-
-    @Override
-    public void routePage(int number, byte[] page) {
-        pages.add(page);
-    }
-
-    @Override
-    public Optional<byte[]> routePage(int number) {
-        return pages.stream().skip(number).findFirst();
     }
 }

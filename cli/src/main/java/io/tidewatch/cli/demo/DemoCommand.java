@@ -1,5 +1,6 @@
 package io.tidewatch.cli.demo;
 
+import io.tidewatch.cli.CommandException;
 import io.tidewatch.cli.Terminal;
 import io.tidewatch.cli.up.Installation;
 import io.tidewatch.cli.up.PortOptions;
@@ -41,6 +42,10 @@ public final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        if (!Files.isDirectory(Installation.home().resolve("sandbox"))) {
+            throw new CommandException(
+                    "the demo needs a Flink, which a release does not carry. Run ./tidewatch demo in a checkout.");
+        }
         Path directory = data == null
                 ? Path.of(System.getProperty("java.io.tmpdir"), "tidewatch-demo-" + UUID.randomUUID())
                 : data;
@@ -54,8 +59,8 @@ public final class DemoCommand implements Callable<Integer> {
             }
             installation.start();
             supervisor.start(List.of(flink));
-            terminal.note("Flink is at " + flink.url() + ". In another terminal, try: ./tidewatch jobs --url "
-                    + installation.url());
+            terminal.note("Flink is at " + flink.url() + ". Open the dashboard at " + installation.url()
+                    + ", or in another terminal try: ./tidewatch jobs --url " + installation.url());
             supervisor.unlessStopping(() -> new Story(flink, webhooks, terminal).tell());
             installation.supervise();
         }

@@ -3,6 +3,7 @@ package io.tidewatch.cli.doctor;
 import io.tidewatch.cli.CommandException;
 import io.tidewatch.events.Text;
 import io.tidewatch.settings.Configuration;
+import io.tidewatch.settings.Krb5Conf;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -28,6 +29,7 @@ record StoreChecks(Map<String, String> keys, Map<String, String> environment) {
     }
 
     private String kafka() throws InterruptedException {
+        Krb5Conf.heedEnvironment();
         Map<String, Object> client =
                 new HashMap<>(Map.of("default.api.timeout.ms", 8_000, "request.timeout.ms", 8_000));
         Stream.concat(keys.keySet().stream(), Stream.of(KAFKA + "bootstrap.servers"))

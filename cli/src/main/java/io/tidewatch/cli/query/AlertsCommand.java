@@ -31,17 +31,15 @@ public final class AlertsCommand implements Runnable {
     @Override
     public void run() {
         JsonNode alerts = api.list("alerts", Map.of("state", state, "rule", rule, "storm", storm), limit);
-        if (api.json) {
-            terminal.print(alerts.toPrettyString());
-            return;
+        api.show(terminal, alerts, "No alerts.", items -> table(items, Instant.now()));
+        if (!api.json && alerts.path("next").isTextual()) {
+            terminal.note("There are more: raise --limit.");
         }
-        if (alerts.path("items").isEmpty()) {
-            terminal.note("No alerts.");
-            return;
-        }
-        Instant now = Instant.now();
+    }
+
+    private static Table table(JsonNode alerts, Instant now) {
         Table table = new Table("ID", "STARTED", "STATE", "SEVERITY", "RULE", "SUMMARY", "CAUSE");
-        for (JsonNode alert : alerts.path("items")) {
+        for (JsonNode alert : alerts) {
             table.add(
                     alert.path("id").asText(),
                     Spans.ago(alert.path("startedAt"), now),
@@ -51,10 +49,7 @@ public final class AlertsCommand implements Runnable {
                     alert.path("summary").asText(),
                     alert.path("cause").asText(""));
         }
-        terminal.print(table.toString());
-        if (alerts.path("next").isTextual()) {
-            terminal.note("There are more: raise --limit.");
-        }
+        return table;
     }
 
     static String state(JsonNode alert) {

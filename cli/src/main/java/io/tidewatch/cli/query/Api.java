@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidewatch.cli.CommandException;
+import io.tidewatch.cli.Terminal;
 import io.tidewatch.cli.UrlConverter;
 import io.tidewatch.events.Json;
 import io.tidewatch.events.Text;
@@ -22,6 +23,8 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -35,6 +38,14 @@ public final class Api {
             description = "Tidewatch's address. Default: TIDEWATCH_URL, or http://127.0.0.1:8080")
     @Nullable
     HttpUrl url;
+
+    @Option(
+            names = "--token",
+            paramLabel = "TOKEN",
+            defaultValue = "${env:TIDEWATCH_TOKEN}",
+            description = "A bearer token. Default: TIDEWATCH_TOKEN, which no list of processes shows.")
+    @Nullable
+    String token = System.getenv("TIDEWATCH_TOKEN");
 
     @Option(names = "--json", description = "Print the API's JSON.")
     boolean json;
@@ -66,6 +77,17 @@ public final class Api {
         return all.put("next", next);
     }
 
+    /** Prints a list as JSON, or else as a table or a note that it is empty. */
+    void show(Terminal terminal, JsonNode list, String ifEmpty, Function<JsonNode, Table> table) {
+        if (json) {
+            terminal.print(list.toPrettyString());
+        } else if (list.path("items").isEmpty()) {
+            terminal.note(ifEmpty);
+        } else {
+            terminal.print(table.apply(list.path("items")).toString());
+        }
+    }
+
     /** Empty values are left out of the query. */
     public JsonNode get(String route, Map<String, String> query) {
         String parameters = query.entrySet().stream()
@@ -93,12 +115,12 @@ public final class Api {
         if (address.uri().getHost() == null) {
             throw new CommandException("--url needs a host name without underscores");
         }
-        // A pasted link may already lead into the API.
-        String base = address.base().replaceFirst("/api/v1(/.*)?$", "");
+        // A pasted link may already lead into the API, or to a page.
+        String base = address.base().replaceFirst("/(api/v1(/.*)?|(alerts|runs)/[\\w-]{36}|alerts)$", "");
         request.uri(URI.create(base + "/api/v1/" + route))
                 .version(HttpClient.Version.HTTP_1_1)
                 .timeout(Duration.ofMinutes(5));
-        address.basicAuthorization().ifPresent(value -> request.header("Authorization", value));
+        authorization(address).ifPresent(value -> request.header("Authorization", value));
         try {
             return read(
                     base, HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofString(UTF_8)));
@@ -110,6 +132,16 @@ public final class Api {
             Thread.currentThread().interrupt();
             throw new CommandException("interrupted", e);
         }
+    }
+
+    private Optional<String> authorization(HttpUrl address) {
+        if (token == null || token.isBlank()) {
+            return address.basicAuthorization();
+        }
+        if (!token.strip().matches("[!-~]+")) {
+            throw new CommandException("the token holds a character that a header cannot carry");
+        }
+        return Optional.of("Bearer " + token.strip());
     }
 
     private static JsonNode read(String base, HttpResponse<String> response) {
@@ -125,7 +157,7 @@ public final class Api {
         }
         String detail = Text.oneLine(body.path("detail").asText(stranger));
         if (!body.has("candidates")) {
-            throw new CommandException(detail);
+            throw new CommandException(detail + (response.statusCode() == 401 ? " Put one in TIDEWATCH_TOKEN." : ""));
         }
         Table candidates = new Table("CLUSTER", "JOB ID", "STATE", "STARTED");
         body.path("candidates")

@@ -3,6 +3,7 @@ package io.tidewatch.cli.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.cli.Terminal;
 import io.tidewatch.events.Text;
+import io.tidewatch.settings.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -27,13 +28,7 @@ public final class JobsCommand implements Runnable {
     @Override
     public void run() {
         JsonNode jobs = api.list("jobs", Map.of("state", state), Integer.MAX_VALUE);
-        if (api.json) {
-            terminal.print(jobs.toPrettyString());
-        } else if (jobs.path("items").isEmpty()) {
-            terminal.note("No jobs.");
-        } else {
-            terminal.print(table(jobs.path("items"), Instant.now()).toString());
-        }
+        api.show(terminal, jobs, "No jobs.", items -> table(items, Instant.now()));
         // A cluster that has never answered has no job to show it.
         api.list("clusters", Map.of(), Integer.MAX_VALUE)
                 .path("items")
@@ -55,7 +50,7 @@ public final class JobsCommand implements Runnable {
                     job.path("name").asText(),
                     run.path("cluster").asText(),
                     run.path("state").asText() + (doubtful ? " (unreachable)" : ""),
-                    Spans.of(Duration.ofMillis(run.path("durationMs").asLong())),
+                    Durations.brief(Duration.ofMillis(run.path("durationMs").asLong())),
                     run.path("progress").asInt() + "%",
                     run.path("restarts").asText(),
                     Spans.ago(run.at("/lastSnapshot/completedAt"), now),

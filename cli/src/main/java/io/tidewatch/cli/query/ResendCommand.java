@@ -32,13 +32,10 @@ public final class ResendCommand implements Runnable {
             return;
         }
         JsonNode failed = api.list("deliveries", Map.of("state", "failed"), 1_000);
-        if (api.json) {
-            terminal.print(failed.toPrettyString());
-        } else if (failed.path("items").isEmpty()) {
-            terminal.note("No delivery was given up.");
-        } else {
-            terminal.print(Table.of(failed.path("items"), "id", "endedAt", "receiver", "alertId", "lastAnswer")
-                    .toString());
-        }
+        api.show(
+                terminal,
+                failed,
+                "No delivery was given up.",
+                items -> Table.of(items, "id", "endedAt", "receiver", "alertId", "lastAnswer"));
     }
 }

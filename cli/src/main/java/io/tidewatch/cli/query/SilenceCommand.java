@@ -81,13 +81,10 @@ public final class SilenceCommand implements Runnable {
 
     private void list() {
         JsonNode active = api.list("silences", Map.of("state", "active"), Integer.MAX_VALUE);
-        if (api.json) {
-            terminal.print(active.toPrettyString());
-        } else if (active.path("items").isEmpty()) {
-            terminal.note("No silences.");
-        } else {
-            terminal.print(Table.of(active.path("items"), "id", "endsAt", "match", "createdBy", "reason")
-                    .toString());
-        }
+        api.show(
+                terminal,
+                active,
+                "No silences.",
+                items -> Table.of(items, "id", "endsAt", "match", "createdBy", "reason"));
     }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidewatch.cli.CommandException;
 import io.tidewatch.cli.Terminal;
 import io.tidewatch.events.Text;
+import io.tidewatch.settings.Durations;
 import java.time.Duration;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -51,7 +52,8 @@ public final class TokensCommand implements Runnable {
                 grant.path("user").asText(),
                 grant.path("state").asText(),
                 grant.hasNonNull("secondsLeft")
-                        ? Spans.of(Duration.ofSeconds(grant.path("secondsLeft").asLong()))
+                        ? Durations.brief(
+                                Duration.ofSeconds(grant.path("secondsLeft").asLong()))
                         : "-",
                 grant.path("file").asText()));
         return table;

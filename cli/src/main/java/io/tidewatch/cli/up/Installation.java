@@ -54,7 +54,7 @@ public final class Installation implements AutoCloseable {
         return new Installation(configuration, keys, directory, ports.port, terminal);
     }
 
-    /** The root of the checkout, which the launcher script gives. */
+    /** The root of the checkout or of the release, which the launcher script gives. */
     public static Path home() {
         return Path.of(System.getProperty("app.home", ".")).toAbsolutePath();
     }

@@ -9,7 +9,10 @@ import picocli.CommandLine.Option;
 
 /** The ports that people use. All others are found free. */
 public final class PortOptions {
-    @Option(names = "--port", paramLabel = "PORT", description = "For the API. Default: ${DEFAULT-VALUE}")
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            description = "For the dashboard and the API. Default: ${DEFAULT-VALUE}")
     int port = 8080;
 
     @Option(names = "--history-port", paramLabel = "PORT", description = "For the History Server. Default: 8082")

@@ -1,5 +1,7 @@
 package io.tidewatch.events;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.List;
@@ -37,6 +39,12 @@ public record Alert(
         implements Event {
     public static final int MAX_RUNS = 25;
 
+    public Alert {
+        requireNonNull(id, "id");
+        requireNonNull(state, "state");
+        requireNonNull(startedAt, "startedAt");
+    }
+
     public enum State {
         @JsonProperty("firing")
         FIRING,
@@ -47,7 +55,7 @@ public record Alert(
     /** The name and the job id are null for an alert about several runs of the cluster. */
     public record Job(@Nullable String name, @Nullable String jobId, String cluster) {}
 
-    /** A page outside Tidewatch. */
+    /** A page that helps with it. */
     public record Link(String title, String url) {}
 
     public record AffectedRun(UUID id, String name, String jobId, RestorePoint restorePoint) {}

@@ -1,8 +1,10 @@
 package io.tidewatch.events;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.DateTimeException;
-import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -41,12 +43,25 @@ public record CloudEvent(Map<String, String> headers, String data) {
         }
     }
 
+    /** In the structured mode: the attributes and the data as one JSON object. */
+    public ObjectNode structured(String subject) throws UnreadableEventException {
+        ObjectNode whole = Json.MAPPER.createObjectNode();
+        for (String attribute : List.of("specversion", "id", "source", "type", "time")) {
+            whole.put(attribute, header("ce_" + attribute));
+        }
+        try {
+            return whole.put("subject", subject).set("data", Json.read(data, JsonNode.class));
+        } catch (IllegalArgumentException e) {
+            throw new UnreadableEventException("its data is not JSON", e);
+        }
+    }
+
     public Stamp stamp() throws UnreadableEventException {
         try {
             return new Stamp(
                     Integer.parseInt(header("ce_shard")),
                     Integer.parseInt(header("ce_generation")),
-                    Instant.parse(header("ce_takenat")),
+                    Times.parse(header("ce_takenat")),
                     Long.parseLong(header("ce_sequence")));
         } catch (IllegalArgumentException | DateTimeException e) {
             throw new UnreadableEventException("a header of the poller's stamp is malformed: " + e.getMessage(), e);

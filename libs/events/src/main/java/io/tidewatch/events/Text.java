@@ -73,8 +73,19 @@ public final class Text {
         return !text.isBlank()
                 && !text.startsWith("-")
                 && text.length() <= MAX_PATH
-                && !CONTROLS.matcher(text).find()
-                && !UNSTORABLE.matcher(text).find();
+                && (isPlain(text)
+                        || !(CONTROLS.matcher(text).find()
+                                || UNSTORABLE.matcher(text).find()));
+    }
+
+    /** Nearly every path is, and the patterns are slow. */
+    private static boolean isPlain(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static String head(String text, int length) {

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Instant;
 import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CloudEventTest {
@@ -58,5 +60,25 @@ class CloudEventTest {
     void aStampIsOutdatedOnlyIfNothingAboutItIsNewer(int generation, int seconds, int sequence, boolean outdated) {
         assertThat(new Stamp(3, generation, NOON.plusSeconds(seconds), sequence).isOutdatedBy(STAMP))
                 .isEqualTo(outdated);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void refusesEmptyDataOfEveryType(EventType type) {
+        assertThatThrownBy(new CloudEvent(Map.of("ce_type", type.wireName()), "{}")::event)
+                .isInstanceOf(UnreadableEventException.class);
+    }
+
+    @Test
+    void readsTimesAsTheJdkDoes() {
+        new Random(1)
+                .longs(10_000, 0, 253_402_000_000_000L)
+                .mapToObj(Instant::ofEpochMilli)
+                .forEach(time ->
+                        assertThat(Json.read(Json.write(time), Instant.class)).isEqualTo(time));
+        assertThat(Json.read("\"2026-03-01T13:00:00.123+01:00\"", Instant.class))
+                .isEqualTo(NOON);
+        CloudEvent impossible = new CloudEvent(WIRE.headers(), WIRE.data().replace("2026-03-01", "2026-02-30"));
+        assertThatThrownBy(impossible::event).isInstanceOf(UnreadableEventException.class);
     }
 }

@@ -1,5 +1,6 @@
 package io.tidewatch.hadoop;
 
+import io.tidewatch.settings.Krb5Conf;
 import io.tidewatch.settings.Location;
 import java.io.IOException;
 import java.lang.reflect.UndeclaredThrowableException;
@@ -42,7 +43,7 @@ public final class HadoopProfile {
             Map.entry("yarn.timeline-service.enabled", "false"));
 
     static {
-        Kerberos.findConfiguration();
+        Krb5Conf.heedEnvironment();
     }
 
     private final String name;

@@ -27,14 +27,6 @@ final class Kerberos {
 
     private Kerberos() {}
 
-    /** Kerberos's own tools heed KRB5_CONFIG, and Java does not. Java reads its file once, so this comes first. */
-    static void findConfiguration() {
-        String krb5 = System.getenv("KRB5_CONFIG");
-        if (krb5 != null && System.getProperty("java.security.krb5.conf") == null) {
-            System.setProperty("java.security.krb5.conf", krb5);
-        }
-    }
-
     private static synchronized void enable(String profile) throws LoginFailure {
         if (enabled) {
             return;

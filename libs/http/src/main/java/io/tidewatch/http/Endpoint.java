@@ -28,7 +28,7 @@ public record Endpoint(WebClient client, String base, Optional<String> authoriza
     public static Endpoint of(SourceSettings source, Vertx vertx) {
         HttpUrl url = source.url().orElseThrow();
         Optional<String> authorization = source.bearerToken()
-                .map(token -> "Bearer " + token.strip())
+                .map(token -> "Bearer " + token)
                 .or(() -> source.username()
                         .map(user -> HttpUrl.basicAuthorization(
                                 user + ":" + source.password().orElseThrow())))

@@ -74,7 +74,6 @@ public final class Kubernetes implements AutoCloseable {
     private <T extends HasMetadata> List<Watched<T>> watch(String kind, MixedOperation<T, ?, ?> all, String selector) {
         return settings.namespaces()
                 .map(names -> names.stream()
-                        .map(String::strip)
                         .map(name -> new Watched<T>(
                                 kind + " in " + name, all.inNamespace(name).withLabelSelector(selector)))
                         .toList())

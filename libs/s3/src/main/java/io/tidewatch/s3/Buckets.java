@@ -26,7 +26,7 @@ public final class Buckets {
     public Buckets(Collection<S3Settings> stores) {
         for (S3Settings store : stores) {
             S3Client client = connect(store);
-            store.buckets().forEach(bucket -> clients.put(bucket.strip(), client));
+            store.buckets().forEach(bucket -> clients.put(bucket, client));
         }
     }
 
@@ -45,9 +45,8 @@ public final class Buckets {
                 .ifPresent(
                         url -> builder.endpointOverride(URI.create(url.base())).forcePathStyle(store.pathStyle()));
         store.accessKey()
-                .ifPresent(
-                        key -> builder.credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create(
-                                key.strip(), store.secretKey().orElseThrow().strip()))));
+                .ifPresent(key -> builder.credentialsProvider(StaticCredentialsProvider.create(
+                        AwsBasicCredentials.create(key, store.secretKey().orElseThrow()))));
         return builder.build();
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.quarkus.runtime.Quarkus;
 import io.tidewatch.settings.Configuration;
+import io.tidewatch.settings.Krb5Conf;
 import io.tidewatch.settings.Settings;
 import io.tidewatch.settings.SettingsException;
 import io.tidewatch.settings.SettingsFile;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Starts a service, or ends the process with one line that says why not. */
 @Singleton
 public final class Launch {
-    private static final Pattern OPTIONAL_EXTENSION = Pattern.compile("quarkus\\.(datasource|flyway|mailer)\\..*");
+    private static final Pattern OPTIONAL_EXTENSION = Pattern.compile("quarkus\\.(datasource|flyway|mailer|oidc)\\..*");
     private static @Nullable Settings checked;
 
     /** What differs between the services' starts. */
@@ -38,6 +39,11 @@ public final class Launch {
         /** Throws {@link SettingsException} for what only this service can tell is wrong. */
         default void check(Settings settings) {}
 
+        /** Quarkus's keys that follow from the settings. The service is to listen at {@code host} and {@code port}. */
+        default Map<String, String> platform(Settings settings, String host, String port) {
+            return Map.of();
+        }
+
         /** Those of Quarkus's optional extensions that it has. It would warn of the shared file's keys for the others. */
         default Set<String> extensions() {
             return Set.of();
@@ -46,6 +52,7 @@ public final class Launch {
 
     /** Checks the settings before Quarkus starts, since its own reports of a wrong one are stack traces. */
     public static void service(String name, int defaultPort, Plan plan) {
+        Krb5Conf.heedEnvironment();
         try {
             String file = System.getenv(SettingsFile.VARIABLE);
             Map<String, String> keys = plan.prepare(file == null ? Map.of() : SettingsFile.read(Path.of(file)));
@@ -56,14 +63,13 @@ public final class Launch {
                 Matcher optional = OPTIONAL_EXTENSION.matcher(key);
                 if ((!optional.matches() || plan.extensions().contains(optional.group(1)))
                         && System.getProperty(key) == null) {
-                    // Expanded already, so a dollar sign that is left is part of the value.
-                    System.setProperty(key, value.replace("$", "\\$"));
+                    set(key, value);
                 }
             });
-            requireFree(
-                    given("quarkus.http.host", "127.0.0.1"),
-                    given("quarkus.http.port", "" + defaultPort),
-                    "quarkus.http.host and .port");
+            String host = given("quarkus.http.host", "127.0.0.1");
+            String port = given("quarkus.http.port", "" + defaultPort);
+            plan.platform(configuration.settings(), host, port).forEach(Launch::set);
+            requireFree(host, port, "quarkus.http.host and .port");
             System.setProperty("topic-prefix", configuration.settings().topics().prefix());
         } catch (SettingsException e) {
             System.err.println(name + ": " + e.getMessage());
@@ -79,6 +85,11 @@ public final class Launch {
         } catch (IOException | IllegalArgumentException e) {
             throw new SettingsException("cannot listen on %s:%s (%s): %s".formatted(host, port, keys, e.getMessage()));
         }
+    }
+
+    /** It is expanded already, so a dollar sign that is left is part of the value. */
+    private static void set(String key, String value) {
+        System.setProperty(key, value.replace("$", "\\$"));
     }
 
     /** The value that Quarkus will use for this key. */

@@ -8,6 +8,7 @@ import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,7 +19,9 @@ import org.jboss.logging.Logger;
 public final class Outages {
     private static final Logger LOG = Logger.getLogger(Outages.class);
 
-    private final Set<String> waitingFor = ConcurrentHashMap.newKeySet();
+    /** The kinds of failure that have been told of each outage. One that changes its nature, as from no answer to no right, is told again. */
+    private final Map<String, Set<Class<?>>> waitingFor = new ConcurrentHashMap<>();
+
     private volatile boolean stopping;
 
     /**
@@ -38,13 +41,16 @@ public final class Outages {
     }
 
     public void began(String what, Throwable failure) {
-        if (!stopping && waitingFor.add(what)) {
+        if (!stopping
+                && waitingFor
+                        .computeIfAbsent(what, unused -> ConcurrentHashMap.newKeySet())
+                        .add(failure.getClass())) {
             LOG.warnf("Cannot %s, and will keep trying: %s", what, Text.reason(failure));
         }
     }
 
     public void ended(String what) {
-        if (waitingFor.remove(what)) {
+        if (waitingFor.remove(what) != null) {
             LOG.infof("Can %s again", what);
         }
     }

@@ -24,6 +24,7 @@ import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.utils.Utils;
 import org.eclipse.microprofile.health.HealthCheck;
@@ -112,6 +113,10 @@ public final class Topics implements HealthCheck {
         } catch (ExecutionException e) {
             if (e.getCause() instanceof TopicExistsException) {
                 return count(admin, topic);
+            }
+            if (e.getCause() instanceof AuthorizationException) {
+                throw new IllegalStateException(
+                        name(topic) + " is missing or hidden from this user, who may not create it");
             }
             throw e;
         }

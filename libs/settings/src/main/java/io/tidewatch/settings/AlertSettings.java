@@ -23,6 +23,8 @@ public interface AlertSettings {
 
     Storm storm();
 
+    DeadMansSwitch heartbeat();
+
     /** For requests to receivers. */
     Optional<HttpUrl> proxy();
 
@@ -53,6 +55,13 @@ public interface AlertSettings {
         /** It counts only for an alert that no other route matches. */
         @WithDefault("false")
         boolean fallback();
+    }
+
+    interface DeadMansSwitch {
+        Optional<HttpUrl> url();
+
+        @WithDefault("1m")
+        Duration interval();
     }
 
     interface Storm {

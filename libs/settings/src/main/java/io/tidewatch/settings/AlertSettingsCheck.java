@@ -25,6 +25,7 @@ record AlertSettingsCheck(Settings settings, Predicate<String> isSet, SettingsCh
         });
         alerts.routes().forEach(this::route);
         alerts.receivers().forEach(this::receiver);
+        reachable("alerts.heartbeat", alerts.heartbeat().url());
         check.require(alerts.storm().after() > 0, "alerts.storm.after must be at least 1");
         check.require(
                 alerts.proxy()
@@ -54,7 +55,6 @@ record AlertSettingsCheck(Settings settings, Predicate<String> isSet, SettingsCh
     private void match(String key, AlertSettings.JobMatch match) {
         // A run known only from an archive has its directory as its source.
         match.sources().orElse(List.of()).stream()
-                .map(String::strip)
                 .forEach(source -> check.require(
                         settings.sources().containsKey(source)
                                 || settings.archives().dirs().containsKey(source),
@@ -65,7 +65,6 @@ record AlertSettingsCheck(Settings settings, Predicate<String> isSet, SettingsCh
         String key = check.named("alerts.routes", name);
         match(key, route.match());
         route.receivers().stream()
-                .map(String::strip)
                 .forEach(receiver -> check.require(
                         settings.alerts().receivers().containsKey(receiver),
                         key + ".receivers names " + receiver + ", which is not under tidewatch.alerts.receivers"));
@@ -77,9 +76,7 @@ record AlertSettingsCheck(Settings settings, Predicate<String> isSet, SettingsCh
         given(key + ".url", ReceiverSettings.address(receiver), type != ReceiverSettings.Type.MAIL);
         given(key + ".routing-key", receiver.routingKey(), type == ReceiverSettings.Type.PAGERDUTY);
         given(key + ".to", receiver.to(), type == ReceiverSettings.Type.MAIL);
-        check.require(
-                receiver.url().map(url -> url.uri().getHost() != null).orElse(true),
-                key + ".url needs a host name without underscores");
+        reachable(key, receiver.url());
         check.require(
                 receiver.secret().isEmpty()
                         || EnumSet.of(
@@ -95,12 +92,18 @@ record AlertSettingsCheck(Settings settings, Predicate<String> isSet, SettingsCh
                                 .orElse(true),
                 key + ".secret must be base64, optionally after whsec_. Make one with: openssl rand -base64 32");
         check.require(
-                receiver.to().orElse(List.of()).stream()
-                        .allMatch(to -> to.strip().matches("[^\\s@<>;]+@[^\\s@<>;]+")),
+                receiver.to().orElse(List.of()).stream().allMatch(to -> to.matches("[^\\s@<>;]+@[^\\s@<>;]+")),
                 key + ".to must be a list of plain addresses, such as ops@example.com");
         check.require(
                 type != ReceiverSettings.Type.MAIL || isSet.test("quarkus.mailer.from"),
                 key + " needs quarkus.mailer.from, and quarkus.mailer.host unless the server is on this machine");
+    }
+
+    /** The JDK's client cannot address such a host. */
+    private void reachable(String key, Optional<HttpUrl> address) {
+        check.require(
+                address.map(url -> url.uri().getHost() != null).orElse(true),
+                key + ".url needs a host name without underscores");
     }
 
     private void given(String key, Optional<?> value, boolean wanted) {
@@ -109,7 +112,7 @@ record AlertSettingsCheck(Settings settings, Predicate<String> isSet, SettingsCh
 
     private static boolean isSigningKey(String secret) {
         try {
-            return Base64.getDecoder().decode(secret.strip().replaceFirst("^whsec_", "")).length > 0;
+            return Base64.getDecoder().decode(secret.replaceFirst("^whsec_", "")).length > 0;
         } catch (IllegalArgumentException e) {
             return false;
         }

@@ -2,6 +2,8 @@ package io.tidewatch.settings;
 
 import static java.util.stream.Collectors.joining;
 
+import io.smallrye.common.net.CidrAddress;
+import io.smallrye.common.net.Inet;
 import io.smallrye.config.ConfigMappings;
 import io.smallrye.config.ConfigValidationException;
 import io.smallrye.config.ConfigValidationException.Problem;
@@ -100,6 +102,9 @@ public record Configuration(Settings settings, Map<String, String> platform) {
                     .withConverter(Location.class, 200, optional(text -> Location.parse(text.strip())))
                     .withConverter(NamePattern.class, 200, optional(NamePattern::parse))
                     .withConverter(Boolean.class, 200, optional(Configuration::truth))
+                    .withConverter(CidrAddress.class, 200, optional(Configuration::range))
+                    // People put a space after a list's comma, and a secret from a file ends in a line break.
+                    .withConverter(String.class, 200, optional(String::strip))
                     .withMapping(Settings.class)
                     .build()
                     .getConfigMapping(Settings.class);
@@ -136,6 +141,13 @@ public record Configuration(Settings settings, Map<String, String> platform) {
 
     private static <T> Converter<T> optional(Function<String, T> parser) {
         return Converters.newEmptyValueConverter(parser::apply);
+    }
+
+    private static CidrAddress range(String text) {
+        String address = text.strip();
+        return Optional.ofNullable(Inet.parseCidrAddress(
+                        address.contains("/") ? address : address + (address.contains(":") ? "/128" : "/32")))
+                .orElseThrow(() -> new IllegalArgumentException("must be IP addresses, or ranges such as 10.0.0.0/24"));
     }
 
     /** The library reads every other word as false, so a typing slip would turn a check off. */

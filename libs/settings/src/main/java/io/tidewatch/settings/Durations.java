@@ -21,6 +21,19 @@ public final class Durations {
         return Duration.ofMillis(millis);
     }
 
+    /** For people, in its two largest units. */
+    public static String brief(Duration span) {
+        if (span.toDays() > 0) {
+            return span.toDays() + "d " + span.toHoursPart() + "h";
+        }
+        if (span.toHours() > 0) {
+            return span.toHours() + "h " + span.toMinutesPart() + "m";
+        }
+        return span.toMinutes() > 0
+                ? span.toMinutes() + "m " + span.toSecondsPart() + "s"
+                : Math.max(0, span.toSeconds()) + "s";
+    }
+
     private static int millisOf(String unit) {
         return switch (unit) {
             case "ms" -> 1;

@@ -21,8 +21,7 @@ public interface Owners {
     }
 
     private static boolean any(Optional<List<String>> wanted, Predicate<String> fits) {
-        return wanted.map(list -> list.stream().map(String::strip).anyMatch(fits))
-                .orElse(true);
+        return wanted.map(list -> list.stream().anyMatch(fits)).orElse(true);
     }
 
     /** YARN reports a queue by its path or by its last part, and people name either, or a parent. */

@@ -21,6 +21,12 @@ public interface Settings {
     /** Where people reach the notification service, for the links in alerts. */
     Optional<HttpUrl> publicUrl();
 
+    /** Whether {@code /q/metrics} has gauges for each job. */
+    @WithDefault("true")
+    boolean jobGauges();
+
+    AccessSettings access();
+
     Topics topics();
 
     Map<String, HadoopSettings> hadoop();
@@ -67,6 +73,9 @@ public interface Settings {
 
         @WithDefault("8082")
         int port();
+
+        /** Where people reach it, for the dashboard's links. */
+        Optional<HttpUrl> publicUrl();
 
         /** How often Flink's web UI asks again. */
         @WithDefault("10s")

@@ -14,7 +14,7 @@ final class SettingsCheck {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_-]{1,100}");
     private static final Pattern SECTION = Pattern.compile(
             "kafka|quarkus|tidewatch(\\.(topics|hadoop|s3|sources|grants|restore-points|history|retention|archives(\\.dirs)?"
-                    + "|alerts(\\.(rules|overrides|routes|receivers|storm))?))?");
+                    + "|access(\\.(tokens|operators|viewers))?|alerts(\\.(rules|overrides|routes|receivers|storm|heartbeat))?))?");
 
     /** Readings that are further apart say nothing of the time between them. */
     private static final Duration LONGEST_METRICS_INTERVAL = Duration.ofMinutes(5);
@@ -37,6 +37,7 @@ final class SettingsCheck {
         settings.hadoop().forEach(check::profile);
         settings.s3().forEach(check::store);
         check.archives();
+        settings.access().tokens().forEach(check::token);
         check.topics(settings.topics());
         settings.sources().forEach(check::source);
         settings.grants().forEach(check::grant);
@@ -57,6 +58,13 @@ final class SettingsCheck {
         require(topics.replicas().orElse((short) 1) > 0, "topics.replicas must be at least 1");
     }
 
+    private void token(String name, AccessSettings.Token token) {
+        require(
+                token.token().matches("[!-~]{16,}"),
+                named("access.tokens", name)
+                        + ".token needs 16 characters or more, and no spaces. Make one with: openssl rand -hex 24");
+    }
+
     private void profile(String name, HadoopSettings profile) {
         String key = named("hadoop", name);
         require(profile.keytab().isEmpty() || profile.principal().isPresent(), key + ".keytab needs .principal");
@@ -68,7 +76,7 @@ final class SettingsCheck {
                 store.accessKey().isPresent() == store.secretKey().isPresent(),
                 key + ".access-key and .secret-key go together");
         require(
-                store.buckets().stream().allMatch(bucket -> bucket.strip().matches("[\\w.-]+")),
+                store.buckets().stream().allMatch(bucket -> bucket.matches("[\\w.-]+")),
                 key + ".buckets must be bare names, without s3://");
     }
 
@@ -112,7 +120,6 @@ final class SettingsCheck {
                 require(
                         settings.s3().values().stream()
                                 .flatMap(store -> store.buckets().stream())
-                                .map(String::strip)
                                 .anyMatch(directory.uri().authority()::equals),
                         key + ".uri is in a bucket that is not under tidewatch.s3");
             } else {
@@ -186,7 +193,7 @@ final class SettingsCheck {
                         <= 1,
                 key + " takes only one of .username, .bearer-token and credentials in .url");
         require(
-                source.bearerToken().orElse("").strip().matches("[!-~]*"),
+                source.bearerToken().orElse("").matches("[!-~]*"),
                 key + ".bearer-token holds a character that a header cannot carry");
         SourceSettings.Tls tls = source.tls();
         require(

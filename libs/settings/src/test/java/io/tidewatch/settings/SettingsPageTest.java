@@ -4,13 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.smallrye.config.ConfigMappings;
+import io.tidewatch.events.Json;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SettingsPageTest {
@@ -38,5 +42,31 @@ class SettingsPageTest {
                         && declared.containsKey(key.replace("overrides", "routes")));
 
         assertThat(documented).containsExactlyInAnyOrderEntriesOf(declared);
+    }
+
+    @Test
+    void theChartsSchemaTakesEveryKeyAndNoOther() throws IOException {
+        JsonNode schema = Json.MAPPER.readTree(new File("../../deploy/helm/tidewatch/values.schema.json"));
+        assertThat(keys(schema, schema.at("/properties/settings"), "tidewatch"))
+                .containsExactlyInAnyOrderElementsOf(
+                        ConfigMappings.getProperties(ConfigMappings.ConfigClass.configClass(Settings.class))
+                                .keySet()
+                                .stream()
+                                .filter(key -> !key.endsWith("[*]"))
+                                .toList());
+    }
+
+    private static Stream<String> keys(JsonNode schema, JsonNode node, String key) {
+        if (node.has("$ref")) {
+            return keys(schema, schema.at(node.path("$ref").asText().substring(1)), key);
+        }
+        if (node.path("additionalProperties").isObject()) {
+            return keys(schema, node.path("additionalProperties"), key + ".*");
+        }
+        return node.isEmpty()
+                ? Stream.of(key)
+                : node.path("properties")
+                        .propertyStream()
+                        .flatMap(child -> keys(schema, child.getValue(), key + "." + child.getKey()));
     }
 }

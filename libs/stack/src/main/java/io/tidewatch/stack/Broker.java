@@ -2,6 +2,7 @@ package io.tidewatch.stack;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
@@ -10,9 +11,13 @@ import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
 
-/** The main class of {@link EmbeddedKafka}. Arguments: the data directory, the broker's port, the controller's. */
+/**
+ * The main class of {@link EmbeddedKafka}. Arguments: the data directory, the broker's port, the controller's. A system
+ * property {@code broker.KEY} adds a setting, or adds to a list.
+ */
 public final class Broker {
     private static final int NODE = 1;
+    private static final String MORE = "broker.";
     private static final String CONTROLLER = "CONTROLLER";
 
     private Broker() {}
@@ -22,7 +27,12 @@ public final class Broker {
         if (Files.notExists(Path.of(directory, "meta.properties"))) {
             format(directory);
         }
-        KafkaConfig config = new KafkaConfig(settings(directory, arguments[1], arguments[2]), false);
+        Map<String, Object> settings = new HashMap<>(settings(directory, arguments[1], arguments[2]));
+        System.getProperties().stringPropertyNames().stream()
+                .filter(key -> key.startsWith(MORE))
+                .forEach(key -> settings.merge(
+                        key.substring(MORE.length()), System.getProperty(key), (own, more) -> own + "," + more));
+        KafkaConfig config = new KafkaConfig(settings, false);
         KafkaRaftServer server = new KafkaRaftServer(config, Time.SYSTEM);
         Runtime.getRuntime().addShutdownHook(new Thread(server::shutdown));
         server.startup();

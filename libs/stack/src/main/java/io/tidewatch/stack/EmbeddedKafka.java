@@ -3,27 +3,36 @@ package io.tidewatch.stack;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A single KRaft broker in a child JVM. */
 public final class EmbeddedKafka extends JavaProcess implements Kafka {
     private final int port;
 
     public EmbeddedKafka(Path data, Path log) {
-        this(data, log, Ports.free());
+        this(data, log, List.of());
     }
 
-    private EmbeddedKafka(Path data, Path log, int port) {
+    /** With more flags for its JVM: see {@link Broker}. */
+    public EmbeddedKafka(Path data, Path log, List<String> flags) {
+        this(data, log, flags, Ports.free());
+    }
+
+    private EmbeddedKafka(Path data, Path log, List<String> flags, int port) {
         super(
                 "Kafka",
-                List.of(
-                        "-Xmx384m",
-                        "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Broker.class.getName(),
-                        data.toAbsolutePath().toString(),
-                        Integer.toString(port),
-                        Integer.toString(Ports.free())),
+                Stream.concat(
+                                flags.stream(),
+                                Stream.of(
+                                        "-Xmx384m",
+                                        "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+                                        "-cp",
+                                        System.getProperty("java.class.path"),
+                                        Broker.class.getName(),
+                                        data.toAbsolutePath().toString(),
+                                        Integer.toString(port),
+                                        Integer.toString(Ports.free())))
+                        .toList(),
                 Map.of(),
                 log,
                 () -> Ports.accepts(port));

@@ -132,7 +132,7 @@ public final class EmbeddedPostgresServer implements Postgres {
     }
 
     /** The process id in the file may since have gone to another program, so its arguments are checked too. */
-    private Optional<ProcessHandle> postmaster() {
+    public Optional<ProcessHandle> postmaster() {
         try {
             List<String> lines = Files.readAllLines(data.resolve("postmaster.pid"));
             return lines.size() < 2

@@ -1,5 +1,6 @@
 package io.tidewatch.stack;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,23 +18,45 @@ public final class ServiceProcess extends JavaProcess {
     /** The same goes for Hadoop's reader of a token file. */
     private static final List<String> TOKEN_MEMORY = List.of("-Xmx128m", "-XX:-ExitOnOutOfMemoryError");
 
-    /** {@code home} is the root of a built checkout. */
+    /** The other two work all the time, and repay the optimizing compiler. What that has used is given back. */
+    private static final List<String> BUSY = List.of(
+            "-Xms192m",
+            "-Xmn96m",
+            "-Xmx384m",
+            "-XX:TieredStopAtLevel=4",
+            "-XX:+IgnoreUnrecognizedVMOptions",
+            "-XX:TrimNativeHeapInterval=30000");
+
+    /** {@code home} is the root of a built checkout, or of a release. */
     public ServiceProcess(Path home, String service, int port, Map<String, String> environment, Path log) {
-        super(service, arguments(home, service, port), environment, log, () -> Ports.answers(port, "/q/health/ready"));
+        this(home, service, port, List.of(), environment, log);
     }
 
-    private static List<String> arguments(Path home, String service, int port) {
+    /** {@code flags} override the JVM's usual ones. */
+    public ServiceProcess(
+            Path home, String service, int port, List<String> flags, Map<String, String> environment, Path log) {
+        super(
+                service,
+                arguments(home, service, port, flags),
+                environment,
+                log,
+                () -> Ports.answers(port, "/q/health/ready"));
+    }
+
+    private static List<String> arguments(Path home, String service, int port, List<String> flags) {
         List<String> arguments = new ArrayList<>(
                 switch (service) {
                     case "archive-service" -> ARCHIVE_MEMORY;
                     case "token-service" -> TOKEN_MEMORY;
-                    default -> List.of("-Xmx512m");
+                    default -> BUSY;
                 });
+        arguments.addAll(flags);
         arguments.add("-Dquarkus.http.host=" + Ports.LOOPBACK);
         arguments.add("-Dquarkus.http.port=" + port);
         arguments.add("-jar");
-        arguments.add(home.resolve(service)
-                .resolve("target/quarkus-app/quarkus-run.jar")
+        Path released = home.resolve("services").resolve(service);
+        arguments.add((Files.isDirectory(released) ? released : home.resolve(service + "/target/quarkus-app"))
+                .resolve("quarkus-run.jar")
                 .toString());
         return arguments;
     }

@@ -1,11 +1,13 @@
 package io.tidewatch.notification.alerts;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Application;
 import io.tidewatch.events.Cluster;
+import io.tidewatch.events.RestorePoint;
 import io.tidewatch.notification.checks.CheckStore;
 import io.tidewatch.notification.clusters.ClusterStore;
 import io.tidewatch.notification.rules.Incident;
@@ -17,6 +19,7 @@ import io.tidewatch.settings.HttpUrl;
 import io.tidewatch.settings.Settings;
 import jakarta.inject.Singleton;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -52,6 +55,11 @@ public final class AlertPresenter {
         return present(handle, List.of(then), receiver).get(0);
     }
 
+    /** Throws a problem if there is no such alert. */
+    public Alert present(Handle handle, String id) {
+        return present(handle, List.of(new AlertStore(handle).named(id))).get(0);
+    }
+
     public List<Alert> present(Handle handle, List<AlertStore.Stored> alerts) {
         return present(handle, alerts, null);
     }
@@ -68,9 +76,10 @@ public final class AlertPresenter {
                 .flatMap(alert -> Stream.ofNullable(alert.incident().cluster()))
                 .collect(toSet());
         Map<String, Cluster> clusters = new ClusterStore(handle)
-                .find(clusterIds, List.of()).stream().collect(toMap(ClusterState::id, ClusterState::cluster));
+                .byId(clusterIds).stream().collect(toMap(ClusterState::id, ClusterState::cluster));
+        Map<UUID, RestorePoint> points = new CheckStore(handle).restorePoints(runs.values());
         return alerts.stream()
-                .map(alert -> present(alert, runs, clusters.get(alert.incident().cluster()), new CheckStore(handle)))
+                .map(alert -> present(alert, runs, clusters.get(alert.incident().cluster()), points))
                 .toList();
     }
 
@@ -90,21 +99,23 @@ public final class AlertPresenter {
     }
 
     private Alert present(
-            AlertStore.Stored stored, Map<UUID, Run> known, @Nullable Cluster cluster, CheckStore checks) {
+            AlertStore.Stored stored, Map<UUID, Run> known, @Nullable Cluster cluster, Map<UUID, RestorePoint> points) {
         Incident incident = stored.incident();
         List<Run> runs = incident.shownRuns().stream()
                 .map(known::get)
                 .filter(Objects::nonNull)
                 .toList();
         List<Alert.AffectedRun> affected = runs.stream()
-                .map(run ->
-                        new Alert.AffectedRun(run.id(), run.name(), run.report().jobId(), checks.restorePoint(run)))
+                .map(run -> new Alert.AffectedRun(
+                        run.id(), run.name(), run.report().jobId(), requireNonNull(points.get(run.id()))))
                 .toList();
         Run only = runs.size() == 1 ? runs.get(0) : null;
         String source = incident.labels().source();
-        List<Alert.Link> links = incident.isStorm()
-                ? List.of(new Alert.Link("All of them", publicUrl + "/api/v1/alerts?storm=" + incident.id()))
-                : links(cluster);
+        List<Alert.Link> links = new ArrayList<>(
+                incident.isStorm()
+                        ? List.of(new Alert.Link("All of them", publicUrl + "/alerts?state=all&storm=" + incident.id()))
+                        : links(cluster));
+        links.add(new Alert.Link("What to do", publicUrl + "/runbook#" + incident.rule()));
         return new Alert(
                 incident.id(),
                 incident.rule().toString(),
@@ -118,7 +129,7 @@ public final class AlertPresenter {
                 only == null ? null : affected.get(0).restorePoint(),
                 affected,
                 incident.runs().size(),
-                publicUrl + "/api/v1/alerts/" + incident.id(),
+                publicUrl + "/alerts/" + incident.id(),
                 links,
                 source.isEmpty() ? null : source,
                 stored.storm(),
@@ -132,7 +143,7 @@ public final class AlertPresenter {
                 : null;
     }
 
-    private static List<Alert.Link> links(@Nullable Cluster cluster) {
+    public static List<Alert.Link> links(@Nullable Cluster cluster) {
         Application application = cluster == null ? null : cluster.application();
         return application == null
                 ? List.of()

@@ -3,6 +3,8 @@ package io.tidewatch.notification.alerts;
 import static java.util.Objects.requireNonNullElse;
 
 import io.tidewatch.database.Sql;
+import io.tidewatch.notification.api.Params;
+import io.tidewatch.notification.api.ProblemException;
 import io.tidewatch.notification.routing.Labels;
 import io.tidewatch.notification.rules.Incident;
 import io.tidewatch.settings.RuleType;
@@ -12,6 +14,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
@@ -81,6 +84,39 @@ public record AlertStore(Handle handle) {
     public List<Stored> byId(Collection<UUID> ids) {
         return handle.createQuery("SELECT * FROM alert WHERE id = ANY(:ids)")
                 .bindArray("ids", UUID.class, ids)
+                .map(AlertStore::read)
+                .list();
+    }
+
+    /** Throws a problem if there is none. */
+    public Stored named(String id) {
+        return byId(Params.id(id).stream().toList()).stream()
+                .findFirst()
+                .orElseThrow(() -> ProblemException.notFound("There is no alert with this id."));
+    }
+
+    /** Advice aside, as in {@link #newestFiring} and {@link #about}. */
+    public int countFiring() {
+        return handle.select("SELECT count(*) FROM alert WHERE resolved_at IS NULL AND severity <> 'INFO'")
+                .mapTo(Integer.class)
+                .one();
+    }
+
+    public Optional<Incident> newestFiring() {
+        // A storm has no summary of its own.
+        return incidents(
+                        handle.select(
+                                "SELECT * FROM alert WHERE resolved_at IS NULL AND severity <> 'INFO' AND summary <> '' ORDER BY started_at DESC LIMIT 1"))
+                .stream()
+                .findFirst();
+    }
+
+    /** The newest about any of these runs, the open ones first. */
+    public List<Stored> about(Collection<UUID> runs, int limit) {
+        return handle.createQuery(
+                        "SELECT * FROM alert WHERE runs && :runs AND severity <> 'INFO' ORDER BY resolved_at IS NOT NULL, started_at DESC LIMIT :limit")
+                .bindArray("runs", UUID.class, runs)
+                .bind("limit", limit)
                 .map(AlertStore::read)
                 .list();
     }

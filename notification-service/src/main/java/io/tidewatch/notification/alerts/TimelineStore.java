@@ -41,7 +41,7 @@ public record TimelineStore(Handle handle) {
         }
     }
 
-    record Entry(
+    public record Entry(
             long number,
             Instant at,
             String kind,

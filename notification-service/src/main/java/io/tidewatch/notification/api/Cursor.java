@@ -12,11 +12,11 @@ public record Cursor(String sortKey, String id) {
         return new Cursor(time.toString(), id.toString());
     }
 
-    String encode() {
+    public String encode() {
         return Base64.getUrlEncoder().withoutPadding().encodeToString((sortKey + "\0" + id).getBytes(UTF_8));
     }
 
-    static Cursor decode(String text) {
+    public static Cursor decode(String text) {
         try {
             String[] parts = new String(Base64.getUrlDecoder().decode(text), UTF_8).split("\0", -1);
             if (parts.length == 2) {

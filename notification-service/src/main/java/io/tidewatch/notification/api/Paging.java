@@ -20,6 +20,19 @@ public final class Paging {
     @Nullable
     String cursor;
 
+    /** The start of a list. */
+    public static Paging first(int limit) {
+        Paging paging = new Paging();
+        paging.limit = Integer.toString(limit);
+        return paging;
+    }
+
+    public Paging atMost(int most) {
+        Paging paging = first(Math.min(most, limit()));
+        paging.cursor = cursor;
+        return paging;
+    }
+
     /** For a short list that is in memory, and sorted by its key. */
     public <T> Page<T> of(Stream<T> sorted, Function<T, String> key) {
         String after = cursor().map(Cursor::sortKey).orElse("");

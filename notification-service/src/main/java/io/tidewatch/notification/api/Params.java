@@ -1,11 +1,13 @@
 package io.tidewatch.notification.api;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.tidewatch.events.Json;
 import io.tidewatch.events.Text;
 import io.tidewatch.settings.RuleType;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -51,9 +53,28 @@ public final class Params {
                 : id(value).orElseThrow(() -> ProblemException.badRequest(parameter + " must be an alert's id."));
     }
 
+    /** Such as "a,b". */
+    public static List<UUID> ids(String parameter, @Nullable String value) {
+        return Stream.of(requireNonNullElse(value, "").split(","))
+                .filter(part -> !part.isEmpty())
+                .map(part ->
+                        id(part).orElseThrow(() -> ProblemException.badRequest(parameter + " must be a list of ids.")))
+                .toList();
+    }
+
     public static RuleType rule(String parameter, @Nullable String value) {
         return RuleType.named(String.valueOf(value))
                 .orElseThrow(() -> ProblemException.badRequest(parameter + " must be one of "
                         + Stream.of(RuleType.values()).map(RuleType::toString).collect(joining(", ")) + "."));
+    }
+
+    /** The way from a page to the root. It is relative, so that it works behind a proxy with a path prefix. */
+    public static String root(String path) {
+        return "./"
+                + "../"
+                        .repeat((int) path.chars()
+                                        .filter(letter -> letter == '/')
+                                        .count()
+                                - 1);
     }
 }

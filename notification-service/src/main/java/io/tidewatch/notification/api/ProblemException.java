@@ -41,10 +41,6 @@ public final class ProblemException extends RuntimeException {
         return new ProblemException(Problem.of(Response.Status.SERVICE_UNAVAILABLE, detail, null));
     }
 
-    public static ProblemException forbidden(String detail) {
-        return new ProblemException(Problem.of(Response.Status.FORBIDDEN, detail, null));
-    }
-
     public static ProblemException conflict(String detail, @Nullable List<?> candidates) {
         return new ProblemException(Problem.of(Response.Status.CONFLICT, detail, candidates));
     }

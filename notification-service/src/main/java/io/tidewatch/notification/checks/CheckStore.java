@@ -1,5 +1,8 @@
 package io.tidewatch.notification.checks;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import io.tidewatch.database.Sql;
 import io.tidewatch.events.CheckAnswered;
 import io.tidewatch.events.CheckRequested;
@@ -16,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
@@ -50,20 +54,37 @@ public record CheckStore(Handle handle) {
                 .list();
     }
 
-    /** One from while the run was live says nothing of what its end left. */
-    public Optional<CheckAnswered> latest(Run run) {
-        return handle.select(
-                        "SELECT answer FROM restore_check WHERE run = ? AND (? OR run_state = ?) ORDER BY requested_at DESC LIMIT 1",
-                        run.id(),
-                        run.state().isLive(),
-                        run.state().name())
+    /** By run id. One from while a run was live says nothing of what its end left. */
+    public Map<UUID, CheckAnswered> latest(Collection<Run> runs) {
+        if (runs.isEmpty()) {
+            return Map.of();
+        }
+        return handle.createQuery("""
+                        SELECT DISTINCT ON (run) answer FROM restore_check JOIN unnest(:ids, :states) AS wanted (run, state) USING (run)
+                        WHERE state IS NULL OR run_state = state ORDER BY run, requested_at DESC
+                        """)
+                .bindArray("ids", UUID.class, runs.stream().map(Run::id).toList())
+                .bindArray(
+                        "states",
+                        String.class,
+                        runs.stream()
+                                .map(run -> run.state().isLive()
+                                        ? null
+                                        : run.state().name())
+                                .toList())
                 .map(CheckStore::read)
-                .findOne();
+                .collectToMap(CheckAnswered::runId, answer -> answer);
     }
 
-    /** By its latest check. */
+    /** By run id, each by its latest check. */
+    public Map<UUID, RestorePoint> restorePoints(Collection<Run> runs) {
+        Map<UUID, CheckAnswered> latest = latest(runs);
+        return runs.stream()
+                .collect(toMap(Run::id, run -> restorePoint(run, Optional.ofNullable(latest.get(run.id())))));
+    }
+
     public RestorePoint restorePoint(Run run) {
-        return restorePoint(run, latest(run));
+        return requireNonNull(restorePoints(List.of(run)).get(run.id()));
     }
 
     RestorePoint restorePoint(Run run, Optional<CheckAnswered> answer) {
@@ -89,7 +110,7 @@ public record CheckStore(Handle handle) {
     }
 
     private ClusterState cluster(Run run) {
-        return new ClusterStore(handle).find(List.of(run.cluster()), List.of()).get(0);
+        return new ClusterStore(handle).byId(List.of(run.cluster())).get(0);
     }
 
     private CheckRequested.Traces traces(Run run, ClusterState cluster) {

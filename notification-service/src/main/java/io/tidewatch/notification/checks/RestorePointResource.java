@@ -68,7 +68,7 @@ public final class RestorePointResource {
         Run newest = newestFirst.get(0);
         // An archive does not say whose job it was. One that was over before the newest run began is no rival to it.
         Set<String> archives = new ClusterStore(handle)
-                .find(newestFirst.stream().map(Run::cluster).toList(), List.of()).stream()
+                .byId(newestFirst.stream().map(Run::cluster).toList()).stream()
                         .filter(ClusterState::isArchive)
                         .map(ClusterState::id)
                         .collect(toSet());

@@ -37,17 +37,26 @@ public record ClusterStore(Handle handle) {
                 deployment = excluded.deployment
             """;
 
-    /** The clusters with these ids, and those of these shards that are still watched, or that an alert may still concern. */
-    public List<ClusterState> find(Collection<String> ids, Collection<Integer> shards) {
+    /** Those that are still watched, or that an alert may still concern. */
+    public List<ClusterState> ofShards(Collection<Integer> shards) {
+        if (shards.isEmpty()) {
+            return List.of();
+        }
         return handle.createQuery("""
-                SELECT * FROM cluster WHERE id = ANY(:ids) OR (shard = ANY(:shards) AND ending IS NULL AND NOT removed)
+                SELECT * FROM cluster WHERE shard = ANY(:shards) AND ending IS NULL AND NOT removed
                 UNION ALL
                 SELECT * FROM cluster
-                WHERE cardinality(:shards) > 0 AND shard = ANY(:shards) AND ending IS NOT NULL AND id <> ALL(:ids)
+                WHERE shard = ANY(:shards) AND ending IS NOT NULL
                   AND id IN (SELECT cluster FROM alert WHERE resolved_at IS NULL UNION SELECT cluster FROM run WHERE owes_alert)
                 """)
-                .bindArray("ids", String.class, ids)
                 .bindArray("shards", Integer.class, shards)
+                .map(ClusterStore::read)
+                .list();
+    }
+
+    public List<ClusterState> byId(Collection<String> ids) {
+        return handle.createQuery("SELECT * FROM cluster WHERE id = ANY(:ids)")
+                .bindArray("ids", String.class, ids)
                 .map(ClusterStore::read)
                 .list();
     }

@@ -1,5 +1,6 @@
 package io.tidewatch.notification.clusters;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.tidewatch.database.Database;
 import io.tidewatch.events.Application;
 import io.tidewatch.events.Cluster;
@@ -10,10 +11,12 @@ import io.tidewatch.notification.api.Cursor;
 import io.tidewatch.notification.api.Listing;
 import io.tidewatch.notification.api.Page;
 import io.tidewatch.notification.api.Paging;
+import io.tidewatch.notification.api.Params;
 import io.tidewatch.notification.tracking.ClusterState;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.QueryParam;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -28,7 +31,7 @@ public final class ClustersResource {
             FROM cluster
             """;
 
-    record ClusterJson(
+    public record ClusterJson(
             String id,
             String source,
             String engine,
@@ -42,6 +45,13 @@ public final class ClustersResource {
             @Nullable Uploads uploads,
             @Nullable Deployment deployment) {}
 
+    enum State {
+        @JsonProperty("reachable")
+        REACHABLE,
+        @JsonProperty("unreachable")
+        UNREACHABLE
+    }
+
     private final Database database;
 
     ClustersResource(Database database) {
@@ -49,9 +59,22 @@ public final class ClustersResource {
     }
 
     @GET
-    @Operation(summary = "The clusters that are being watched, by id")
-    public Page<ClusterJson> clusters(@BeanParam Paging paging) {
+    @Operation(
+            summary =
+                    "The clusters that are being watched, by id. q is part of an id, a source or an application's name")
+    public Page<ClusterJson> clusters(
+            @QueryParam("q") @Nullable String text,
+            @QueryParam("state") @Nullable String state,
+            @BeanParam Paging paging) {
         Listing listing = new Listing(CLUSTERS)
+                .where(
+                        "strpos(lower(concat_ws(' ', id, source, application ->> 'name')), lower(:text)) > 0",
+                        "text",
+                        Params.name(text))
+                .where(
+                        "(unreachable_since IS NULL) = (:state = 'REACHABLE')",
+                        "state",
+                        Params.choice("state", state, State.class))
                 .where("ending IS NULL AND NOT removed AND shard <> :archives", "archives", Stamp.ARCHIVES);
         return database.read(handle -> listing.byName(
                 handle, paging, "id", "id", ClustersResource::read, cluster -> new Cursor(cluster.id(), cluster.id())));

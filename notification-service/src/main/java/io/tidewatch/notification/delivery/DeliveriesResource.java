@@ -1,5 +1,6 @@
 package io.tidewatch.notification.delivery;
 
+import io.tidewatch.access.Caller;
 import io.tidewatch.database.Database;
 import io.tidewatch.database.Sql;
 import io.tidewatch.events.Alert;
@@ -11,6 +12,7 @@ import io.tidewatch.notification.api.Paging;
 import io.tidewatch.notification.api.Params;
 import io.tidewatch.notification.api.ProblemException;
 import io.tidewatch.notification.receivers.TopicReceiver;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -31,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 @Path("/api/v1/deliveries")
 public final class DeliveriesResource {
     /** {@code id} is the webhook-id that the receiver sees. */
-    record DeliveryJson(
+    public record DeliveryJson(
             UUID id,
             UUID alertId,
             Alert.State alertState,
@@ -76,7 +78,7 @@ public final class DeliveriesResource {
     @POST
     @Path("{id}/resend")
     @Operation(summary = "Sends a delivery that was given up again, under the same id")
-    public DeliveryJson resend(@PathParam("id") String id) {
+    public DeliveryJson resend(@PathParam("id") String id, RoutingContext request) {
         return database.transaction(handle -> {
             DeliveryJson delivery = find(handle, id);
             if (delivery.state() != DeliveryStore.State.FAILED) {
@@ -87,7 +89,11 @@ public final class DeliveriesResource {
             new TimelineStore(handle)
                     .add(
                             List.of(new TimelineStore.Note(
-                                    delivery.alertId(), TimelineStore.Kind.RESENT, delivery.receiver(), null, null)),
+                                    delivery.alertId(),
+                                    TimelineStore.Kind.RESENT,
+                                    delivery.receiver(),
+                                    Caller.of(request).name(),
+                                    null)),
                             now);
             return find(handle, id);
         });

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The delivery table, which is the outbox. */
 public record DeliveryStore(Handle handle) {
-    enum State {
+    public enum State {
         @JsonProperty("pending")
         PENDING,
         @JsonProperty("delivered")

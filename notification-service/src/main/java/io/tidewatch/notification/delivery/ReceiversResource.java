@@ -2,6 +2,7 @@ package io.tidewatch.notification.delivery;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tidewatch.access.Caller;
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerts.AlertPresenter;
@@ -12,6 +13,7 @@ import io.tidewatch.notification.receivers.Outcome;
 import io.tidewatch.notification.receivers.Receivers;
 import io.tidewatch.settings.ReceiverSettings;
 import io.tidewatch.settings.Settings;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -21,6 +23,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -56,7 +59,7 @@ public final class ReceiversResource {
     @POST
     @Path("{name}/test")
     @Operation(summary = "Sends a test alert to a receiver, once, and gives its answer")
-    public Trial test(@PathParam("name") String name) throws InterruptedException {
+    public Trial test(@PathParam("name") String name, RoutingContext request) throws InterruptedException {
         if (!settings.containsKey(name)) {
             throw ProblemException.notFound(
                     "There is no receiver of this name. There are: " + String.join(", ", settings.keySet()));
@@ -66,7 +69,10 @@ public final class ReceiversResource {
                 "test",
                 Severity.WARNING,
                 Alert.State.FIRING,
-                "This is a test of the receiver " + name + ". No job is in trouble",
+                "This is a test of the receiver " + name
+                        + Optional.ofNullable(Caller.of(request).name())
+                                .map(by -> ", sent by " + by)
+                                .orElse("") + ". No job is in trouble",
                 clock.instant(),
                 null,
                 null,

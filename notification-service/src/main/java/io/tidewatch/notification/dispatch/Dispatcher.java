@@ -48,7 +48,7 @@ public record Dispatcher(Policy policy) {
     /** Looks at the alerts whose time has come. Returns those that someone is to be told of. */
     public List<Incident> review(Handle handle, Instant now) {
         ReviewStore reviews = new ReviewStore(handle);
-        if (reviews.due(now).isEmpty()) {
+        if (!reviews.isAnyDue(now)) {
             return List.of();
         }
         reviews.lock();

@@ -22,6 +22,12 @@ record ReviewStore(Handle handle) {
                 .one();
     }
 
+    boolean isAnyDue(Instant now) {
+        return handle.select("SELECT EXISTS (SELECT FROM alert WHERE resolved_at IS NULL AND review_at <= ?)", now)
+                .mapTo(Boolean.class)
+                .one();
+    }
+
     /** Storms last, since they follow their alerts. */
     List<AlertStore.Stored> due(Instant now) {
         return handle.select(

@@ -5,10 +5,8 @@ import static java.util.stream.Collectors.toSet;
 import io.quarkus.scheduler.Scheduled;
 import io.tidewatch.database.Database;
 import io.tidewatch.notification.checks.Checks;
-import io.tidewatch.notification.routing.Policy;
 import io.tidewatch.notification.rules.Incident;
 import io.tidewatch.service.Outages;
-import io.tidewatch.settings.Settings;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.List;
@@ -26,8 +24,8 @@ final class Reviewer {
     private final Clock clock;
     private boolean settingsApplied;
 
-    Reviewer(Settings settings, Database database, Checks checks, Outages outages, Clock clock) {
-        this.dispatcher = new Dispatcher(new Policy(settings.alerts()));
+    Reviewer(Dispatcher dispatcher, Database database, Checks checks, Outages outages, Clock clock) {
+        this.dispatcher = dispatcher;
         this.database = database;
         this.checks = checks;
         this.outages = outages;

@@ -6,13 +6,11 @@ import io.tidewatch.database.Database;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerts.AlertStore;
 import io.tidewatch.notification.api.Params;
-import io.tidewatch.notification.api.ProblemException;
 import io.tidewatch.notification.routing.Labels;
 import io.tidewatch.notification.routing.Muting;
 import io.tidewatch.notification.routing.Policy;
 import io.tidewatch.notification.rules.Incident;
 import io.tidewatch.settings.RuleType;
-import io.tidewatch.settings.Settings;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.QueryParam;
@@ -43,9 +41,9 @@ public final class RoutesResource {
     private final Policy policy;
     private final Clock clock;
 
-    RoutesResource(Database database, Settings settings, Clock clock) {
+    RoutesResource(Database database, Dispatcher dispatcher, Clock clock) {
         this.database = database;
-        this.policy = new Policy(settings.alerts());
+        this.policy = dispatcher.policy();
         this.clock = clock;
     }
 
@@ -72,9 +70,7 @@ public final class RoutesResource {
                     tags);
             return route(Params.rule("rule", rule), labels, null);
         }
-        Incident known = database.read(handle -> new AlertStore(handle).byId(List.of(id))).stream()
-                .findFirst()
-                .orElseThrow(() -> ProblemException.notFound("There is no alert with this id."))
+        Incident known = database.read(handle -> new AlertStore(handle).named(id.toString()))
                 .incident();
         return route(known.rule(), known.labels(), known.cluster());
     }

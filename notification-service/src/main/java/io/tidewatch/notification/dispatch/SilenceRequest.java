@@ -3,6 +3,7 @@ package io.tidewatch.notification.dispatch;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.tidewatch.access.Caller;
 import io.tidewatch.events.Text;
 import io.tidewatch.notification.api.Params;
 import io.tidewatch.notification.api.ProblemException;
@@ -15,7 +16,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What someone asks for. It has {@code endsAt} or a {@code duration} such as 2h. */
-record SilenceRequest(
+public record SilenceRequest(
         Silence.@Nullable Match match,
         @Nullable String reason,
         @Nullable String createdBy,
@@ -24,12 +25,18 @@ record SilenceRequest(
     private static final Duration LONGEST = Duration.ofDays(366);
 
     /** Throws a problem that names the wrong field. */
-    Silence checked(Instant now) {
+    Silence checked(Caller caller, Instant now) {
         if (reason == null || reason.isBlank()) {
             throw ProblemException.badRequest("reason is required.");
         }
         return new Silence(
-                UUID.randomUUID(), checkedMatch(), Text.message(reason), Params.name(createdBy), now, end(now));
+                UUID.randomUUID(),
+                checkedMatch(),
+                Text.message(reason),
+                caller.nameOr(Params.name(createdBy)),
+                now,
+                end(now),
+                null);
     }
 
     private Silence.Match checkedMatch() {

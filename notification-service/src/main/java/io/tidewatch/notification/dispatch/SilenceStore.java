@@ -16,6 +16,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.StatementContext;
+import org.jspecify.annotations.Nullable;
 
 /** The silence table. */
 public record SilenceStore(Handle handle) {
@@ -28,8 +29,14 @@ public record SilenceStore(Handle handle) {
     }
 
     /** Empty if there is no such silence. */
-    Optional<Silence> end(UUID id, Instant now) {
-        return handle.select("UPDATE silence SET ends_at = least(ends_at, ?) WHERE id = ? RETURNING *", now, id)
+    Optional<Silence> end(UUID id, @Nullable String by, Instant now) {
+        return handle.createQuery("""
+                        UPDATE silence SET ends_at = least(ends_at, :now), ended_by = CASE WHEN ends_at > :now THEN :by ELSE ended_by END
+                        WHERE id = :id RETURNING *
+                        """)
+                .bind("now", now)
+                .bind("by", by)
+                .bind("id", id)
                 .map(SilenceStore::read)
                 .findOne();
     }
@@ -52,6 +59,7 @@ public record SilenceStore(Handle handle) {
                 row.getString("reason"),
                 row.getString("created_by"),
                 Sql.time(row, "starts_at"),
-                Sql.time(row, "ends_at"));
+                Sql.time(row, "ends_at"),
+                row.getString("ended_by"));
     }
 }

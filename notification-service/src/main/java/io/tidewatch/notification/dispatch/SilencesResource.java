@@ -1,6 +1,7 @@
 package io.tidewatch.notification.dispatch;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.tidewatch.access.Caller;
 import io.tidewatch.database.Database;
 import io.tidewatch.notification.api.Bodies;
 import io.tidewatch.notification.api.Cursor;
@@ -9,9 +10,8 @@ import io.tidewatch.notification.api.Page;
 import io.tidewatch.notification.api.Paging;
 import io.tidewatch.notification.api.Params;
 import io.tidewatch.notification.api.ProblemException;
-import io.tidewatch.notification.routing.Policy;
 import io.tidewatch.notification.routing.Silence;
-import io.tidewatch.settings.Settings;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
@@ -38,9 +38,9 @@ public final class SilencesResource {
     private final Dispatcher dispatcher;
     private final Clock clock;
 
-    SilencesResource(Database database, Settings settings, Clock clock) {
+    SilencesResource(Database database, Dispatcher dispatcher, Clock clock) {
         this.database = database;
-        this.dispatcher = new Dispatcher(new Policy(settings.alerts()));
+        this.dispatcher = dispatcher;
         this.clock = clock;
     }
 
@@ -65,9 +65,13 @@ public final class SilencesResource {
     @POST
     @ResponseStatus(201)
     @Operation(summary = "Starts a silence. The body has a match, a reason, and endsAt or a duration such as 2h")
-    public Silence start(String body) {
+    public Silence start(String body, RoutingContext request) {
+        return start(Bodies.read(body, SilenceRequest.class), Caller.of(request));
+    }
+
+    public Silence start(SilenceRequest request, Caller caller) {
         Instant now = clock.instant();
-        Silence silence = Bodies.read(body, SilenceRequest.class).checked(now);
+        Silence silence = request.checked(caller, now);
         return database.transaction(handle -> {
             dispatcher.reviewAll(handle, now);
             new SilenceStore(handle).add(silence);
@@ -78,12 +82,13 @@ public final class SilencesResource {
     @DELETE
     @Path("{id}")
     @Operation(summary = "Ends a silence now. What it kept back, and still fires, is sent")
-    public Silence end(@PathParam("id") String id) {
+    public Silence end(@PathParam("id") String id, RoutingContext request) {
         Instant now = clock.instant();
         return Params.id(id)
                 .flatMap(wanted -> database.transaction(handle -> {
                     dispatcher.reviewAll(handle, now);
-                    return new SilenceStore(handle).end(wanted, now);
+                    return new SilenceStore(handle)
+                            .end(wanted, Caller.of(request).name(), now);
                 }))
                 .orElseThrow(() -> ProblemException.notFound("There is no silence with this id."));
     }

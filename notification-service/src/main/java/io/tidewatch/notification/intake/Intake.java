@@ -17,7 +17,9 @@ import io.tidewatch.notification.judging.HeartbeatStore;
 import io.tidewatch.notification.judging.Judge;
 import io.tidewatch.notification.rules.Verdicts;
 import io.tidewatch.notification.runs.BatchStore;
+import io.tidewatch.notification.runs.JobStore;
 import io.tidewatch.notification.runs.RunStore;
+import io.tidewatch.notification.runs.SnapshotStore;
 import io.tidewatch.notification.tokens.GrantStore;
 import io.tidewatch.notification.tracking.Changes;
 import io.tidewatch.notification.tracking.Fleet;
@@ -80,7 +82,9 @@ public record Intake(JobNames names, Judge judge) {
             news |= !(event instanceof ArchiveIngested)
                     && judge.judge(handle, event, now).hasNews();
         }
-        return save(handle, fleet.changes(), now).and(new Aftermath(news, Set.of()));
+        Aftermath aftermath = save(handle, fleet.changes(), now);
+        store.markArchived(archives.stream().map(ArchiveIngested::job).toList());
+        return aftermath.and(new Aftermath(news, Set.of()));
     }
 
     public Aftermath applyTokens(Handle handle, List<TokenReport> batch, Instant now) {
@@ -103,7 +107,7 @@ public record Intake(JobNames names, Judge judge) {
                 names,
                 clusters.watchedSince(speaking.stream().map(Cluster::source).collect(toSet())),
                 new ShardStore(handle).all(),
-                clusters.find(ids, List.of()),
+                clusters.byId(ids),
                 runs);
     }
 
@@ -114,9 +118,10 @@ public record Intake(JobNames names, Judge judge) {
         new HeartbeatStore(handle).heard(changes.heartbeats(), now);
         clusters.addSources(changes.sources());
         clusters.save(changes.clusters().values());
-        runs.addJobs(changes.jobs().values());
+        new JobStore(handle).add(changes.jobs().values());
         runs.save(changes.runs().values());
-        runs.addSnapshots(changes.snapshots());
+        new JobStore(handle).findNewestRuns(changes.movedJobs());
+        new SnapshotStore(handle).add(changes.snapshots());
         new BatchStore(handle).add(changes.runs().values());
         new AlertStore(handle).follow(changes.adopted());
 

@@ -35,7 +35,7 @@ final class TopicReader<T> {
     private final Outages outages;
     private final Decoder<T> decoder;
     private final BiFunction<Handle, List<T>, Aftermath> applier;
-    private volatile boolean unfinished;
+    private volatile boolean cutShort;
 
     TopicReader(
             Database database,
@@ -51,17 +51,19 @@ final class TopicReader<T> {
     }
 
     Aftermath read(ConsumerRecords<byte[], byte[]> batch) {
-        if (unfinished) {
+        if (cutShort) {
             // This batch would move the position past the one that a shutdown cut short.
             throw new IllegalStateException("an earlier batch was not stored");
         }
-        unfinished = true;
+
         List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
         batch.forEach(records::add);
-        Aftermath aftermath =
-                records.isEmpty() ? Aftermath.NONE : outages.outlast("store events", () -> store(records));
-        unfinished = false;
-        return aftermath;
+        try {
+            return records.isEmpty() ? Aftermath.NONE : outages.outlast("store events", () -> store(records));
+        } catch (RuntimeException | Error e) {
+            cutShort = true;
+            throw e;
+        }
     }
 
     private Aftermath store(List<ConsumerRecord<byte[], byte[]>> records) {

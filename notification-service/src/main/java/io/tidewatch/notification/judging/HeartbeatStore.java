@@ -3,7 +3,9 @@ package io.tidewatch.notification.judging;
 import io.tidewatch.database.Sql;
 import io.tidewatch.events.Heartbeat;
 import io.tidewatch.events.Json;
+import io.tidewatch.events.Topic;
 import io.tidewatch.notification.rules.MonitorBlind;
+import io.tidewatch.service.Topics;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +26,10 @@ public record HeartbeatStore(Handle handle) {
                         .bind("now", now));
     }
 
-    /** Shards beyond {@code shardCount} went with an older topic. */
-    List<MonitorBlind.Heard> all(int shardCount) {
+    /** Without the shards that went with an older topic. */
+    public List<MonitorBlind.Heard> all(Topics topics) {
+        // Kafka may be the very thing that is missing.
+        int shardCount = topics.exist() ? topics.partitions(Topic.CLUSTERS) : Integer.MAX_VALUE;
         return handle.select("SELECT * FROM heartbeat WHERE shard < ?", shardCount)
                 .map((row, context) -> new MonitorBlind.Heard(
                         Json.read(row.getString("heartbeat"), Heartbeat.class), Sql.time(row, "heard_at")))

@@ -1,12 +1,19 @@
 package io.tidewatch.notification.judging;
 
+import static java.util.stream.Collectors.toMap;
+
+import io.tidewatch.events.CheckAnswered;
 import io.tidewatch.notification.alerts.AlertStore;
 import io.tidewatch.notification.checks.CheckStore;
 import io.tidewatch.notification.rules.Hold;
 import io.tidewatch.notification.rules.Incident;
 import io.tidewatch.notification.runs.RunStore;
+import io.tidewatch.notification.tracking.Run;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 
@@ -20,11 +27,16 @@ public final class Holds {
      */
     public static boolean release(Handle handle, Instant now) {
         AlertStore alerts = new AlertStore(handle);
-        CheckStore checks = new CheckStore(handle);
-        List<UUID> ready = alerts.held(now).stream()
-                .filter(alert -> new RunStore(handle)
-                        .byId(alert.shownRuns()).stream()
-                                .allMatch(run -> Hold.isOverFor(alert, run, checks.latest(run))))
+        List<Incident> held = alerts.held(now);
+        Map<UUID, Run> runs = new RunStore(handle)
+                .byId(held.stream().flatMap(alert -> alert.shownRuns().stream()).toList()).stream()
+                        .collect(toMap(Run::id, run -> run));
+        Map<UUID, CheckAnswered> latest = new CheckStore(handle).latest(runs.values());
+        List<UUID> ready = held.stream()
+                .filter(alert -> alert.shownRuns().stream()
+                        .map(runs::get)
+                        .filter(Objects::nonNull)
+                        .allMatch(run -> Hold.isOverFor(alert, run, Optional.ofNullable(latest.get(run.id())))))
                 .map(Incident::id)
                 .toList();
         alerts.release(ready);

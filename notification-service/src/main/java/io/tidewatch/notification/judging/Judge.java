@@ -10,7 +10,6 @@ import io.tidewatch.notification.alerts.AlertStore;
 import io.tidewatch.notification.clusters.ClusterStore;
 import io.tidewatch.notification.clusters.ShardStore;
 import io.tidewatch.notification.dispatch.Dispatcher;
-import io.tidewatch.notification.routing.Policy;
 import io.tidewatch.notification.rules.ArchiveUnreadable;
 import io.tidewatch.notification.rules.ClusterView;
 import io.tidewatch.notification.rules.GrantRules;
@@ -24,39 +23,43 @@ import io.tidewatch.notification.tracking.Run;
 import io.tidewatch.notification.tracking.ShardState;
 import io.tidewatch.settings.RuleType;
 import io.tidewatch.settings.Settings;
+import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /** Works inside its caller's transaction, so that state, alerts and deliveries are written together. */
+@Singleton
 public final class Judge {
     private final JobNames names;
-    private final Policy policy;
+
     private final Dispatcher dispatcher;
 
-    public Judge(Settings settings) {
+    public Judge(Settings settings, Dispatcher dispatcher) {
         this.names = new JobNames(settings.sources());
-        this.policy = new Policy(settings.alerts());
-        this.dispatcher = new Dispatcher(policy);
+        this.dispatcher = dispatcher;
     }
 
     /** Judges these clusters, and all of these shards. {@code changed} are runs of those clusters. */
     public Verdicts judge(
             Handle handle,
-            Collection<String> clusters,
+            Map<String, ClusterState> clusters,
             Collection<Integer> shards,
             Collection<Run> changed,
             Instant now) {
         if (clusters.isEmpty() && shards.isEmpty()) {
             return Verdicts.NONE;
         }
-        List<ClusterView> views = views(handle, new ClusterStore(handle).find(clusters, shards), clusters, changed);
+        Map<String, ClusterState> all = new TreeMap<>(clusters);
+        new ClusterStore(handle).ofShards(shards).forEach(cluster -> all.putIfAbsent(cluster.id(), cluster));
+        List<ClusterView> views = views(handle, List.copyOf(all.values()), clusters.keySet(), changed);
         return record(
                 handle,
                 Verdicts.merged(
@@ -139,7 +142,7 @@ public final class Judge {
                         later,
                         openByCluster.getOrDefault(cluster.id(), List.of()),
                         names,
-                        policy))
+                        dispatcher.policy()))
                 .toList();
     }
 }

@@ -2,7 +2,6 @@ package io.tidewatch.notification.judging;
 
 import io.quarkus.scheduler.Scheduled;
 import io.tidewatch.database.Database;
-import io.tidewatch.events.Topic;
 import io.tidewatch.notification.alerts.AlertStore;
 import io.tidewatch.notification.delivery.Couriers;
 import io.tidewatch.notification.rules.Incident;
@@ -71,9 +70,8 @@ final class Watchdog {
     }
 
     private boolean check(Handle handle) {
-        // Kafka may be the very thing that is missing.
-        int shardCount = topics.exist() ? topics.partitions(Topic.CLUSTERS) : Integer.MAX_VALUE;
-        List<MonitorBlind.Heard> heard = new HeartbeatStore(handle).all(shardCount);
+
+        List<MonitorBlind.Heard> heard = new HeartbeatStore(handle).all(topics);
         List<Incident> open = new AlertStore(handle).openOf(RuleType.MONITOR_BLIND, null);
         Instant now = clock.instant();
         if (now.isAfter(checkedAt.plus(LONGEST_GAP))) {

@@ -43,12 +43,15 @@ final class HttpReceiver implements Receiver {
         this.url = ReceiverSettings.address(settings).orElseThrow();
         this.timeout = settings.timeout();
         this.clock = clock;
+        this.client = client(proxy.filter(unused -> settings.useProxy()));
+    }
+
+    static HttpClient client(Optional<HttpUrl> proxy) {
         // HTTP/2 would start with an upgrade that many small receivers get wrong.
         HttpClient.Builder builder = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
-        proxy.filter(unused -> settings.useProxy())
-                .ifPresent(via ->
-                        builder.proxy(ProxySelector.of(InetSocketAddress.createUnresolved(via.host(), via.port()))));
-        this.client = builder.build();
+        proxy.ifPresent(
+                via -> builder.proxy(ProxySelector.of(InetSocketAddress.createUnresolved(via.host(), via.port()))));
+        return builder.build();
     }
 
     @Override
@@ -138,7 +141,7 @@ final class HttpReceiver implements Receiver {
     }
 
     /** By kind alone: an exception's message may hold the address. */
-    private static String describe(@Nullable Throwable failure) {
+    static String describe(@Nullable Throwable failure) {
         if (failure instanceof ConnectException) {
             return "cannot connect";
         }

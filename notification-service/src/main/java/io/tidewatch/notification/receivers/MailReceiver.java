@@ -23,7 +23,7 @@ record MailReceiver(ReactiveMailer mailer, ReceiverSettings settings) implements
     public Outcome send(UUID id, Alert alert) throws InterruptedException {
         Message message = Message.whole(alert);
         Mail mail = new Mail()
-                .setTo(settings.to().orElseThrow().stream().map(String::strip).toList())
+                .setTo(settings.to().orElseThrow().stream().toList())
                 // A mail reader would decode an encoded word, line breaks and all.
                 .setSubject(Text.shortened(message.title(), MAX_SUBJECT).replace("=?", "= ?"))
                 .setText(message.text())

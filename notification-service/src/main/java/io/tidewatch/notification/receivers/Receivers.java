@@ -29,13 +29,12 @@ public final class Receivers {
 
     static Receiver of(ReceiverSettings receiver, AlertSettings alerts, Supplier<ReactiveMailer> mailer, Clock clock) {
         Function<Vendor, Receiver> http = vendor -> new HttpReceiver(vendor, receiver, alerts.proxy(), clock);
-        Optional<String> secret = receiver.secret().map(String::strip);
+        Optional<String> secret = receiver.secret();
         return switch (receiver.type()) {
             case WEBHOOK -> http.apply(new StandardWebhook(secret));
             case SLACK -> http.apply(new Slack());
             case TEAMS -> http.apply(new Teams());
-            case PAGERDUTY ->
-                http.apply(new PagerDuty(receiver.routingKey().orElseThrow().strip()));
+            case PAGERDUTY -> http.apply(new PagerDuty(receiver.routingKey().orElseThrow()));
             case ALERTMANAGER -> http.apply(new Alertmanager(receiver.refreshInterval()));
             case DINGTALK -> http.apply(new DingTalk(secret));
             case FEISHU -> http.apply(new Feishu(secret));

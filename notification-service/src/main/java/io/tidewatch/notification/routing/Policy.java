@@ -43,7 +43,7 @@ public record Policy(AlertSettings settings) {
                 .forEach(route -> {
                     for (String receiver :
                             requireNonNull(settings.routes().get(route)).receivers()) {
-                        reached.computeIfAbsent(receiver.strip(), unused -> new ArrayList<>())
+                        reached.computeIfAbsent(receiver, unused -> new ArrayList<>())
                                 .add(route);
                     }
                 });

@@ -33,7 +33,7 @@ public record Selector(
 
     static boolean picks(AlertSettings.JobMatch match, Labels one) {
         return match.sources()
-                        .map(wanted -> wanted.stream().map(String::strip).anyMatch(one.source()::equals))
+                        .map(wanted -> wanted.stream().anyMatch(one.source()::equals))
                         .orElse(true)
                 && match.job()
                         .map(pattern -> one.jobs().stream().anyMatch(pattern::matches))

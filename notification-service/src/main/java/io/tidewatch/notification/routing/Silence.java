@@ -12,7 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /** For a time, nobody is told of the alerts that it matches. */
 public record Silence(
-        UUID id, Match match, String reason, @Nullable String createdBy, Instant startsAt, Instant endsAt) {
+        UUID id,
+        Match match,
+        String reason,
+        @Nullable String createdBy,
+        Instant startsAt,
+        Instant endsAt,
+        @Nullable String endedBy) {
     /**
      * All that is given has to fit.
      *

@@ -32,7 +32,7 @@ public record BatchStore(Handle handle) {
                         .bind("batch", Json.write(entry.getValue())));
     }
 
-    static Streaming.Batch read(ResultSet row, StatementContext unused) throws SQLException {
+    public static Streaming.Batch read(ResultSet row, StatementContext unused) throws SQLException {
         return Json.read(row.getString("batch"), Streaming.Batch.class);
     }
 }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param trace that failure's stack trace, when a single run is asked for
  * @param restoredFrom the path that it was last restored from
  */
-record RunJson(
+public record RunJson(
         UUID id,
         String engine,
         String source,
@@ -48,12 +48,12 @@ record RunJson(
         @Nullable Application application,
         @Nullable Streaming streaming) {
 
-    static final String COLUMNS = """
+    public static final String COLUMNS = """
             run.*, cluster.engine, cluster.source, cluster.application,
             cluster.unreachable_since IS NULL AND cluster.ending IS NULL AND NOT cluster.removed AS reachable
             """;
 
-    static RowMapper<RunJson> mapper(Instant now, boolean withTrace) {
+    public static RowMapper<RunJson> mapper(Instant now, boolean withTrace) {
         return (row, context) -> {
             Run run = RunStore.read(row, context);
             JobReport report = run.report();

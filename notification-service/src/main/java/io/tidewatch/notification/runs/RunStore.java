@@ -7,11 +7,10 @@ import io.tidewatch.database.Sql;
 import io.tidewatch.events.Cause;
 import io.tidewatch.events.JobReport;
 import io.tidewatch.events.JobState;
+import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Snapshots;
 import io.tidewatch.events.Vitals;
-import io.tidewatch.notification.tracking.Changes;
 import io.tidewatch.notification.tracking.Health;
-import io.tidewatch.notification.tracking.JobKey;
 import io.tidewatch.notification.tracking.Run;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -28,15 +27,15 @@ import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
-/** The job, run and snapshot tables. */
+/** The run table. */
 public record RunStore(Handle handle) {
     private static final String SAVE_RUN = """
             INSERT INTO run (id, job, cluster, engine_job_id, name, state, progress, restarts, started_at,
                 reported_start, ended_at, cause, snapshots, provisional, first_seen_at, last_seen_at, ran, owes_alert, vitals,
-                             health, idle)
+                             health, idle, origin)
             VALUES (:id, :job, :cluster, :jobId, :name, :state, :progress, :restarts, :startedAt, :reportedStart,
                 :endedAt, CAST(:cause AS jsonb), CAST(:snapshots AS jsonb), :provisional, :firstSeenAt, :lastSeenAt,
-                :ran, :owesAlert, CAST(:vitals AS jsonb), CAST(:health AS jsonb), :idle)
+                :ran, :owesAlert, CAST(:vitals AS jsonb), CAST(:health AS jsonb), :idle, :origin)
             ON CONFLICT (id) DO UPDATE SET
                 job = excluded.job, cluster = excluded.cluster,
                 state = excluded.state, progress = excluded.progress, restarts = excluded.restarts,
@@ -44,11 +43,14 @@ public record RunStore(Handle handle) {
                 snapshots = excluded.snapshots, provisional = excluded.provisional,
                 last_seen_at = excluded.last_seen_at, ran = excluded.ran, owes_alert = excluded.owes_alert, vitals = excluded.vitals,
                 engine_job_id = excluded.engine_job_id, name = excluded.name, started_at = excluded.started_at,
-                health = excluded.health, idle = excluded.idle
+                health = excluded.health, idle = excluded.idle,
+                origin = coalesce(run.origin, excluded.origin)
             """;
 
     public List<Run> byId(Collection<UUID> ids) {
-        return list(query("SELECT * FROM run WHERE id = ANY(:ids)").bindArray("ids", UUID.class, ids));
+        return ids.isEmpty()
+                ? List.of()
+                : list(query("SELECT * FROM run WHERE id = ANY(:ids)").bindArray("ids", UUID.class, ids));
     }
 
     /** Every run with the job id of one of the events, on that event's cluster or under its name. */
@@ -77,7 +79,7 @@ public record RunStore(Handle handle) {
     public List<Run> liveOrNewest() {
         return list(query("""
                 SELECT * FROM run WHERE ended_at IS NULL
-                UNION SELECT run.* FROM job, LATERAL (SELECT * FROM run WHERE job = job.id ORDER BY started_at DESC LIMIT 1) run
+                UNION SELECT run.* FROM job JOIN run ON run.id = job.newest_run
                 """));
     }
 
@@ -96,8 +98,10 @@ public record RunStore(Handle handle) {
     }
 
     public List<Run> live(Collection<String> clusters) {
-        return list(query("SELECT * FROM run WHERE cluster = ANY(:clusters) AND ended_at IS NULL")
-                .bindArray("clusters", String.class, clusters));
+        return clusters.isEmpty()
+                ? List.of()
+                : list(query("SELECT * FROM run WHERE cluster = ANY(:clusters) AND ended_at IS NULL")
+                        .bindArray("clusters", String.class, clusters));
     }
 
     /** Those that owe an alert, or may by the mere passing of time. */
@@ -161,13 +165,12 @@ public record RunStore(Handle handle) {
                         """).bind("wanted", nameOrId).bind("cluster", cluster));
     }
 
-    /** Give them in the order of their ids, so that two replicas that add the same jobs cannot deadlock. */
-    public void addJobs(Collection<JobKey> jobs) {
-        Sql.batch(
-                handle,
-                "INSERT INTO job VALUES (:id, :source, :name, :scope) ON CONFLICT DO NOTHING",
-                jobs,
-                (row, job) -> row.bindMethods(job));
+    /** Notes that the History Server has these. */
+    public void markArchived(Collection<JobReport> archives) {
+        Sql.batch(handle, """
+                UPDATE run SET archived = true
+                WHERE engine_job_id = :jobId AND name = :name AND started_at <= :endedAt AND NOT archived
+                """, archives, (row, archive) -> row.bindMethods(archive));
     }
 
     public void save(Collection<Run> runs) {
@@ -191,29 +194,16 @@ public record RunStore(Handle handle) {
                         .bind("provisional", run.report().provisional())
                         .bind("vitals", Sql.json(run.report().vitals()))
                         .bind("health", run.state().isLive() ? Sql.json(run.health()) : null)
+                        .bind(
+                                "origin",
+                                Optional.ofNullable(run.snapshots().restored())
+                                        .map(Snapshot::path)
+                                        .orElse(null))
                         .bind("idle", run.health().idleSince() != null)
                         .bind("firstSeenAt", run.firstSeenAt())
                         .bind("lastSeenAt", run.lastSeenAt())
                         .bind("ran", run.ran())
                         .bind("owesAlert", run.owesAlert()));
-    }
-
-    public void addSnapshots(Collection<Changes.RunSnapshot> snapshots) {
-        Sql.batch(
-                handle,
-                "INSERT INTO snapshot VALUES (:run, :completedAt, :kind, :checkpointId, :path, :bytes, :durationMs) ON CONFLICT DO NOTHING",
-                snapshots,
-                (row, seen) -> row.bind("run", seen.run())
-                        .bind("completedAt", seen.snapshot().completedAt())
-                        .bind("kind", seen.snapshot().kind().name())
-                        .bind("checkpointId", seen.snapshot().checkpointId())
-                        .bind("path", seen.snapshot().path())
-                        .bind(
-                                "bytes",
-                                seen.figures() == null ? null : seen.figures().bytes())
-                        .bind(
-                                "durationMs",
-                                seen.figures() == null ? null : seen.figures().durationMs()));
     }
 
     public void settle(Collection<UUID> ids) {

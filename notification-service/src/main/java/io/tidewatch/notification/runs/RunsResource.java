@@ -29,7 +29,7 @@ public final class RunsResource {
     private static final String JOBS = "SELECT " + RunJson.COLUMNS + """
             , job.name AS job_name, job.scope
             FROM job
-            CROSS JOIN LATERAL (SELECT * FROM run WHERE run.job = job.id ORDER BY started_at DESC, id DESC LIMIT 1) run
+            JOIN run ON run.id = job.newest_run
             JOIN cluster ON cluster.id = run.cluster
             """;
 
@@ -59,8 +59,8 @@ public final class RunsResource {
             return new JobJson(
                     Sql.id(row, "job"), row.getString("job_name"), run.source(), row.getString("scope"), run);
         };
-        Listing listing =
-                new Listing(JOBS).where("run.state = :state", "state", Params.choice("state", state, JobState.class));
+        Listing listing = new Listing(JOBS)
+                .where("newest_state = :state", "state", Params.choice("state", state, JobState.class));
         return database.read(handle -> listing.byName(
                 handle,
                 paging,

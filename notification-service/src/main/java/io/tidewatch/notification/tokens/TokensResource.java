@@ -23,11 +23,13 @@ import org.jspecify.annotations.Nullable;
 @Path("/api/v1/tokens")
 public final class TokensResource {
     /**
+     * A grant in the API.
+     *
      * @param state pending, fresh or failing
      * @param expiresAt when the first of its tokens stops working, if nothing more is done
      * @param submission the settings with which a job uses the grant, by engine and purpose
      */
-    record GrantJson(
+    public record GrantJson(
             String grant,
             String user,
             String file,

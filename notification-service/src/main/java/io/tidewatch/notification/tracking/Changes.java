@@ -4,7 +4,8 @@ import io.tidewatch.events.Heartbeat;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Vitals;
 import java.time.Instant;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a batch of events changed, and what has to follow from that.
  *
+ * @param movedJobs those whose newest run may be another, or in another state
  * @param adopted runs that were known only from an archive, and the cluster that has now reported each
  */
 public record Changes(
@@ -25,9 +27,10 @@ public record Changes(
         Map<UUID, JobKey> jobs,
         Map<UUID, Run> runs,
         Map<UUID, String> adopted,
-        Set<RunSnapshot> snapshots,
-        Set<String> clustersToJudge,
-        Set<UUID> runsToCheck) {
+        List<RunSnapshot> snapshots,
+        Map<String, ClusterState> clustersToJudge,
+        Set<UUID> runsToCheck,
+        Set<UUID> movedJobs) {
 
     public record RunSnapshot(UUID run, Snapshot snapshot, Vitals.@Nullable Checkpoints figures) {}
 
@@ -40,7 +43,8 @@ public record Changes(
                 new TreeMap<>(),
                 new TreeMap<>(),
                 new TreeMap<>(),
-                new LinkedHashSet<>(),
+                new ArrayList<>(),
+                new TreeMap<>(),
                 new TreeSet<>(),
                 new TreeSet<>());
     }

@@ -60,7 +60,7 @@ final class Ledger {
     void put(ClusterState cluster) {
         if (!cluster.equals(clusters.put(cluster.id(), cluster))) {
             changes.clusters().put(cluster.id(), cluster);
-            changes.clustersToJudge().add(cluster.id());
+            changes.clustersToJudge().put(cluster.id(), cluster);
         }
     }
 
@@ -83,7 +83,15 @@ final class Ledger {
         noteSnapshot(run, had.checkpoint(), run.snapshots().checkpoint());
         noteSnapshot(run, had.savepoint(), run.snapshots().savepoint());
         boolean moved = before == null || before.state() != run.state();
-        changes.clustersToJudge().add(run.cluster());
+        if (before == null) {
+            changes.movedJobs().add(run.job());
+        } else if (moved
+                || !before.job().equals(run.job())
+                || !before.cluster().equals(run.cluster())
+                || !before.startedAt().equals(run.startedAt())) {
+            changes.movedJobs().addAll(List.of(before.job(), run.job()));
+        }
+        changes.clustersToJudge().put(run.cluster(), clusterOf(run));
         if (!run.state().isLive() && (moved || !had.equals(run.snapshots()))) {
             changes.runsToCheck().add(run.id());
         }

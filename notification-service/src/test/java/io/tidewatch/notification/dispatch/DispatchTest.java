@@ -31,7 +31,8 @@ class DispatchTest {
         Silence.Match match = new Silence.Match(null, job, null, null, null, null, null, null);
         timeline.jdbi.useTransaction(handle -> {
             timeline.dispatcher.reviewAll(handle, time(from));
-            new SilenceStore(handle).add(new Silence(UUID.randomUUID(), match, "Upgrade", null, time(from), time(to)));
+            new SilenceStore(handle)
+                    .add(new Silence(UUID.randomUUID(), match, "Upgrade", null, time(from), time(to), null));
         });
     }
 

@@ -4,6 +4,7 @@ import io.tidewatch.events.Cluster;
 import io.tidewatch.events.ClusterReached;
 import io.tidewatch.flink.JobRow;
 import io.tidewatch.flink.Overview;
+import io.tidewatch.flink.OverviewReader;
 import io.tidewatch.poller.engine.Requests;
 import io.tidewatch.poller.engine.Rounds;
 import io.tidewatch.poller.loop.EventSink;
@@ -32,6 +33,7 @@ final class ClusterPoller implements Rounds.Listener<Overview> {
     private final Lanes lanes;
     private final Map<String, JobPoller> jobs = new HashMap<>();
 
+    private final OverviewReader overviews = new OverviewReader();
     private Set<String> unreadable = Set.of();
     private @Nullable ClusterReached lastReached;
     private final SetupReader setup;
@@ -44,7 +46,7 @@ final class ClusterPoller implements Rounds.Listener<Overview> {
         this.loop = loop;
         this.client = new FlinkClient(new Requests(cluster, access, loop));
         this.rounds = new Rounds<>(cluster, access, client.requests(), events, loop);
-        this.lanes = new Lanes(loop);
+        this.lanes = new Lanes(loop, loop.unhurried());
         this.setup = new SetupReader(client);
         this.metricsInterval = metricsInterval;
     }
@@ -61,7 +63,7 @@ final class ClusterPoller implements Rounds.Listener<Overview> {
 
     @Override
     public Future<Overview> ask() {
-        return client.overview();
+        return client.overview(overviews);
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.tidewatch.flink.Failures;
 import io.tidewatch.flink.Jars;
 import io.tidewatch.flink.JobDetail;
 import io.tidewatch.flink.Overview;
+import io.tidewatch.flink.OverviewReader;
 import io.tidewatch.flink.Release;
 import io.tidewatch.flink.RestartMetric;
 import io.tidewatch.flink.SourceVertex;
@@ -22,9 +23,9 @@ import java.util.Optional;
 record FlinkClient(Requests requests) {
     private static final int MAX_OVERVIEW_BYTES = 16 << 20;
 
-    Future<Overview> overview() {
+    Future<Overview> overview(OverviewReader reader) {
         return requests.get(Overview.PATH, MAX_OVERVIEW_BYTES)
-                .compose(response -> requests.read(response, Overview::read));
+                .compose(response -> requests.read(response, reader::read));
     }
 
     Future<ClusterSettings> settings() {

@@ -40,13 +40,16 @@ final class Lanes {
             .thenComparingLong(ticket -> ticket.number));
 
     private final Executor later;
+    private final Executor unhurried;
+    private boolean queuing;
     private long issued;
     private int busy;
     private boolean open = true;
 
-    /** Requests start through {@code later}, never inside the call that queued them. */
-    Lanes(Executor later) {
+    /** A failed job's requests start through {@code later} and the others through {@code unhurried}, never inside the call that queued them. */
+    Lanes(Executor later, Executor unhurried) {
         this.later = later;
+        this.unhurried = unhurried;
     }
 
     Ticket enter(boolean urgent, Instant changedAt, Function<Ticket, Future<?>> request) {
@@ -63,13 +66,32 @@ final class Lanes {
     }
 
     private void admit() {
-        while (open && !waiting.isEmpty() && busy < (waiting.first().urgent ? ALL : ROUTINE)) {
-            Ticket next = requireNonNull(waiting.pollFirst());
-            busy++;
-            next.request.apply(next).onComplete(done -> {
-                busy--;
-                later.execute(this::admit);
+        while (mayStart() && waiting.first().urgent) {
+            start();
+        }
+        // One at a time, so that clusters take turns, and each needs few connections.
+        if (mayStart() && !queuing) {
+            queuing = true;
+            unhurried.execute(() -> {
+                queuing = false;
+                if (mayStart()) {
+                    start();
+                }
+                admit();
             });
         }
+    }
+
+    private boolean mayStart() {
+        return open && !waiting.isEmpty() && busy < (waiting.first().urgent ? ALL : ROUTINE);
+    }
+
+    private void start() {
+        Ticket next = requireNonNull(waiting.pollFirst());
+        busy++;
+        next.request.apply(next).onComplete(done -> {
+            busy--;
+            later.execute(this::admit);
+        });
     }
 }

@@ -55,7 +55,7 @@ public final class KubernetesSource implements Source {
         Deployment deployment = entry.cluster().deployment();
         boolean covered = deployment != null
                 && settings.namespaces()
-                        .map(names -> names.stream().map(String::strip).anyMatch(deployment.namespace()::equals))
+                        .map(names -> names.stream().anyMatch(deployment.namespace()::equals))
                         .orElse(true);
         Ending ending = new Ending(Ending.Outcome.UNKNOWN, "Its cluster was deleted from Kubernetes.", now);
         return covered ? new ClusterDiscovered(entry.cluster(), 0, ending, false, now) : entry.dropped(now);

@@ -19,17 +19,24 @@ public final class Loop implements Executor {
     private final Context context;
     private final Clock clock;
     private final MeterRegistry metrics;
+    private final Executor turnstile;
 
     public Loop(Vertx vertx, Clock clock, MeterRegistry metrics) {
         this.vertx = vertx;
         this.context = vertx.getOrCreateContext();
         this.clock = clock;
         this.metrics = metrics;
+        this.turnstile = new Turnstile(turn -> vertx.setTimer(5, timer -> turn.run()));
     }
 
     @Override
     public void execute(Runnable task) {
         context.runOnContext(unused -> task.run());
+    }
+
+    /** For requests that can wait. Call it on the loop. */
+    public Executor unhurried() {
+        return turnstile;
     }
 
     public Instant now() {

@@ -9,6 +9,7 @@ import io.tidewatch.service.Outages;
 import io.tidewatch.service.Publisher;
 import io.vertx.core.Future;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 final class KafkaWire implements Outbox.Wire {
     private static final String SENDING = "send to Kafka";
+
+    private static final Duration GATHERING = Duration.ofSeconds(2);
 
     private final Publisher publisher;
     private final Loop loop;
@@ -52,5 +55,10 @@ final class KafkaWire implements Outbox.Wire {
             outages.began(SENDING, failure);
             loop.at(loop.now().plusSeconds(1), task);
         }
+    }
+
+    @Override
+    public void soon(Runnable task) {
+        loop.at(loop.now().plus(GATHERING), task);
     }
 }

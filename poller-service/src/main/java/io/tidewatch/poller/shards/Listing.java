@@ -1,7 +1,5 @@
 package io.tidewatch.poller.shards;
 
-import static java.util.stream.Collectors.toMap;
-
 import io.tidewatch.events.ClusterDiscovered;
 import io.tidewatch.events.Heartbeat;
 import io.tidewatch.events.Text;
@@ -21,12 +19,20 @@ final class Listing {
     private final String name;
     private final Source source;
     private final Map<String, ClusterDiscovered> workList;
+    private final Map<String, ClusterDiscovered> ours;
     private final KafkaWire wire;
     private final Loop loop;
     private Heartbeat.@Nullable BlindSpot blindSpot;
     private boolean stopped;
 
-    Listing(String name, Source source, Map<String, ClusterDiscovered> workList, KafkaWire wire, Loop loop) {
+    Listing(
+            String name,
+            Source source,
+            Map<String, ClusterDiscovered> workList,
+            Map<String, ClusterDiscovered> ours,
+            KafkaWire wire,
+            Loop loop) {
+        this.ours = ours;
         this.name = name;
         this.source = source;
         this.workList = workList;
@@ -46,9 +52,7 @@ final class Listing {
         if (stopped) {
             return;
         }
-        Map<String, ClusterDiscovered> known =
-                workList.values().stream().filter(this::isOurs).collect(toMap(ClusterDiscovered::key, entry -> entry));
-        source.list(known)
+        source.list(Map.copyOf(ours))
                 .andThen(this::note)
                 .compose(entries -> Future.join(entries.stream()
                         .filter(this::isNews)
@@ -62,11 +66,7 @@ final class Listing {
     /** An application that two sources find stays with the first. */
     private boolean isNews(ClusterDiscovered entry) {
         ClusterDiscovered listed = workList.get(entry.key());
-        return !stopped && (listed == null || (isOurs(listed) && !entry.saysTheSameAs(listed)));
-    }
-
-    private boolean isOurs(ClusterDiscovered entry) {
-        return entry.cluster().source().equals(name);
+        return !stopped && (listed == null || (ours.containsKey(entry.key()) && !entry.saysTheSameAs(listed)));
     }
 
     private void note(AsyncResult<?> listing) {

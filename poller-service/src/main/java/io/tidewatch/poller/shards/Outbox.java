@@ -6,6 +6,7 @@ import io.tidewatch.events.Event;
 import io.tidewatch.events.Heartbeat;
 import io.tidewatch.events.JobChanged;
 import io.tidewatch.events.JobReport;
+import io.tidewatch.events.JobState;
 import io.tidewatch.events.Stamp;
 import io.vertx.core.Future;
 import java.time.Instant;
@@ -31,6 +32,9 @@ final class Outbox {
 
         /** After a pause if {@code failure} is set. */
         void resume(@Nullable Throwable failure, Runnable task);
+
+        /** In a second or two. */
+        void soon(Runnable task);
     }
 
     /** One stretch of owning the shard. */
@@ -47,6 +51,8 @@ final class Outbox {
     private final Wire wire;
     private long sequence;
     private boolean sending;
+    private boolean gathering;
+    private boolean hurried;
 
     Outbox(Wire wire) {
         this.wire = wire;
@@ -61,6 +67,24 @@ final class Outbox {
         } else {
             replace(event instanceof Heartbeat ? heartbeat : clusters, List.of(event.key(), event.type()), entry);
         }
+        if (!isRoutine(event)) {
+            hurry();
+        } else if (!gathering) {
+            gathering = true;
+            wire.soon(() -> {
+                gathering = false;
+                hurry();
+            });
+        }
+    }
+
+    /** Nearly all events are a running job's next checkpoint. Sent together, they cost less at every step. */
+    private static boolean isRoutine(Event event) {
+        return event instanceof JobChanged changed && changed.job().state() == JobState.RUNNING;
+    }
+
+    private void hurry() {
+        hurried = true;
         if (!sending) {
             sending = true;
             wire.resume(null, this::sendNext);
@@ -81,14 +105,18 @@ final class Outbox {
         boolean allJobs = jobBatch.size() == jobs.size();
         Map<List<Object>, Entry> clusterBatch = allJobs ? new LinkedHashMap<>(clusters) : Map.of();
         Map<List<Object>, Entry> beat = allJobs ? Map.copyOf(heartbeat) : Map.of();
-        if (jobBatch.isEmpty() && clusterBatch.isEmpty() && beat.isEmpty()) {
+        if (!hurried || (jobBatch.isEmpty() && clusterBatch.isEmpty() && beat.isEmpty())) {
             sending = false;
             return;
         }
+        hurried = !allJobs;
         send(jobBatch, jobs)
                 .compose(sent -> send(clusterBatch, clusters))
                 .compose(sent -> send(beat, heartbeat))
-                .onComplete(result -> wire.resume(result.cause(), this::sendNext));
+                .onComplete(result -> {
+                    hurried |= result.failed();
+                    wire.resume(result.cause(), this::sendNext);
+                });
     }
 
     private static Map<List<Object>, Entry> oldest(Map<List<Object>, Entry> queue) {

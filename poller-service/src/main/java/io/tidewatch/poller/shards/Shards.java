@@ -40,6 +40,9 @@ final class Shards {
     private final Map<String, Engine> engines;
 
     private final Map<String, ClusterDiscovered> workList = new HashMap<>();
+    /** The same entries, so that a listing costs no look at those of every other source. */
+    private final Map<String, Map<String, ClusterDiscovered>> bySource = new HashMap<>();
+
     private final Map<Integer, Shard> owned = new HashMap<>();
     private final Map<String, Polling> pollers = new HashMap<>();
     private final Map<String, Listing> listings = new HashMap<>();
@@ -81,7 +84,12 @@ final class Shards {
     /** An empty value deletes the cluster. */
     void updateWorkList(Map<String, Optional<ClusterDiscovered>> changes) {
         changes.forEach((id, entry) -> {
-            entry.ifPresentOrElse(cluster -> workList.put(id, cluster), () -> workList.remove(id));
+            Optional.ofNullable(workList.remove(id))
+                    .ifPresent(old -> entriesOf(old.cluster().source()).remove(id));
+            entry.ifPresent(listed -> {
+                workList.put(id, listed);
+                entriesOf(listed.cluster().source()).put(id, listed);
+            });
             align(id);
         });
     }
@@ -147,11 +155,21 @@ final class Shards {
             if (!owned.containsKey(shardOf(name))) {
                 Optional.ofNullable(listings.remove(name)).ifPresent(Listing::stop);
             } else if (!listings.containsKey(name)) {
-                Listing listing = new Listing(name, source, Collections.unmodifiableMap(workList), wire, loop);
+                Listing listing = new Listing(
+                        name,
+                        source,
+                        Collections.unmodifiableMap(workList),
+                        Collections.unmodifiableMap(entriesOf(name)),
+                        wire,
+                        loop);
                 listings.put(name, listing);
                 listing.round();
             }
         });
+    }
+
+    private Map<String, ClusterDiscovered> entriesOf(String source) {
+        return bySource.computeIfAbsent(source, unused -> new HashMap<>());
     }
 
     private int shardOf(String key) {

@@ -28,6 +28,7 @@ class OutboxTest implements Outbox.Wire {
 
     private final Shard shard = new Shard(new Outbox(this), new Outbox.Tenure(0, 1, NOW));
     private final Deque<Runnable> tasks = new ArrayDeque<>();
+    private final Deque<Runnable> timers = new ArrayDeque<>();
     private final List<Object> arrived = new ArrayList<>();
     private final List<Long> sequences = new ArrayList<>();
     private Predicate<Event> refused = event -> false;
@@ -90,8 +91,27 @@ class OutboxTest implements Outbox.Wire {
         assertThat(arrived).hasSize(25_000);
     }
 
+    @Test
+    void aRunningJobsNewsWaitsForCompanyAndAFailureDoesNot() {
+        shard.add(job("a", JobState.RUNNING, 0));
+        assertThat(tasks).isEmpty();
+        shard.add(job("b", JobState.FAILED, 0));
+        turn();
+        shard.add(job("c", JobState.RUNNING, 0));
+        turn();
+        assertThat(arrived).containsExactly(job("a", JobState.RUNNING, 0), job("b", JobState.FAILED, 0));
+        timers.remove().run();
+        turn();
+        assertThat(arrived).endsWith(job("c", JobState.RUNNING, 0));
+    }
+
     private void turn() {
         tasks.remove().run();
+    }
+
+    @Override
+    public void soon(Runnable task) {
+        timers.add(task);
     }
 
     private static JobChanged job(String id, JobState state, int restarts) {

@@ -1,0 +1,8 @@
+# A Secret, in case a value in it is one.
+apiVersion: v1
+kind: Secret
+metadata:
+  name: {{ include "tidewatch.name" . }}-settings
+  labels: {{- include "tidewatch.labels" . | nindent 4 }}
+stringData:
+  tidewatch.yaml: | {{- include "tidewatch.settings" . | nindent 4 }}

@@ -1,0 +1,34 @@
+package io.tidewatch.access;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidewatch.settings.AccessSettings;
+import io.vertx.ext.web.RoutingContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whoever made a request.
+ *
+ * @param name null for one who has not logged in
+ */
+public record Caller(@Nullable String name, AccessSettings.Role role) {
+    private static final String KEY = Caller.class.getName();
+
+    /** For a request that the {@link Gate} has let through. */
+    public static Caller of(RoutingContext request) {
+        return requireNonNull(request.get(KEY), "the route is open, and has no caller");
+    }
+
+    void attachTo(RoutingContext request) {
+        request.put(KEY, this);
+    }
+
+    public boolean mayAct() {
+        return role == AccessSettings.Role.OPERATOR;
+    }
+
+    /** For the record of an action. Only one who has not logged in is taken at their word. */
+    public @Nullable String nameOr(@Nullable String claimed) {
+        return name == null ? claimed : name;
+    }
+}

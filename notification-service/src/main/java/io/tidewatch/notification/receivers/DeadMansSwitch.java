@@ -1,0 +1,69 @@
+package io.tidewatch.notification.receivers;
+
+import io.quarkus.runtime.StartupEvent;
+import io.tidewatch.database.Database;
+import io.tidewatch.service.Outages;
+import io.tidewatch.service.Threads;
+import io.tidewatch.settings.AlertSettings;
+import io.tidewatch.settings.HttpUrl;
+import io.tidewatch.settings.Settings;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import org.jdbi.v3.core.JdbiException;
+
+/** Tells an outside service, again and again, that alerts can be sent. A dead service cannot report itself. */
+@Singleton
+final class DeadMansSwitch {
+    private static final String PINGING = "send the outside heartbeat";
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
+
+    private final Database database;
+    private final Outages outages;
+
+    DeadMansSwitch(Database database, Outages outages) {
+        this.database = database;
+        this.outages = outages;
+    }
+
+    void start(@Observes StartupEvent event, Settings settings) {
+        AlertSettings alerts = settings.alerts();
+        alerts.heartbeat()
+                .url()
+                .ifPresent(url -> Threads.start("outside heartbeat", () -> {
+                    HttpClient client = HttpReceiver.client(alerts.proxy());
+                    while (true) {
+                        ping(client, url);
+                        Thread.sleep(alerts.heartbeat().interval().toMillis());
+                    }
+                }));
+    }
+
+    private void ping(HttpClient client, HttpUrl url) throws InterruptedException {
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(url.uri()).timeout(PATIENCE).header("User-Agent", "Tidewatch");
+        url.basicAuthorization().ifPresent(value -> request.header("Authorization", value));
+        try {
+            // Without the database nothing can be sent. Without Kafka, monitor-blind still is.
+            database.read(
+                    handle -> handle.select("SELECT 1").mapTo(Integer.class).one());
+            HttpResponse<InputStream> answer = client.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+            answer.body().close();
+            if (answer.statusCode() / 100 == 2) {
+                outages.ended(PINGING);
+            } else {
+                outages.began(PINGING, new IOException("HTTP " + answer.statusCode()));
+            }
+        } catch (IOException e) {
+            // Its own message may hold the address, which is a secret.
+            outages.began(PINGING, new IOException(HttpReceiver.describe(e)));
+        } catch (JdbiException | Database.NotReadyException e) {
+            outages.began(PINGING, e);
+        }
+    }
+}

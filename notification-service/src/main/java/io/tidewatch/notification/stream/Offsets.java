@@ -1,0 +1,82 @@
+package io.tidewatch.notification.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidewatch.events.Topic;
+import io.tidewatch.notification.api.ProblemException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** For each partition, the offset of the next record that a subscriber needs. It is the id of the last event sent. */
+record Offsets(Map<Part, Long> next) {
+    private static final int RADIX = 36;
+    private static final Pattern TOPIC = Pattern.compile("([a-z_]{1,20}):([0-9a-z.]*)");
+
+    Offsets {
+        next = Collections.unmodifiableMap(new TreeMap<>(next));
+    }
+
+    /** Throws a problem for text that {@link #encode} did not make. */
+    static Offsets decode(String id) {
+        Map<Part, Long> next = new HashMap<>();
+        for (String section : id.split("~", -1)) {
+            Matcher parts = TOPIC.matcher(section);
+            if (!parts.matches()) {
+                throw foreign();
+            }
+            String[] offsets = parts.group(2).split("\\.", -1);
+            try {
+                Topic topic = Topic.valueOf(parts.group(1).toUpperCase(Locale.ROOT));
+                for (int number = 0; number < offsets.length; number++) {
+                    next.put(new Part(topic, number), Long.parseLong(offsets[number], RADIX));
+                }
+            } catch (IllegalArgumentException e) {
+                throw foreign();
+            }
+        }
+        return new Offsets(next);
+    }
+
+    private static ProblemException foreign() {
+        return ProblemException.badRequest("Last-Event-ID must be the id of an event of this stream.");
+    }
+
+    /** Such as {@code jobs:1a.9~alerts:3}. */
+    String encode() {
+        StringBuilder id = new StringBuilder();
+        next.forEach((part, offset) -> id.append(
+                        part.number() > 0 ? "." : "~" + part.topic().name().toLowerCase(Locale.ROOT) + ":")
+                .append(Long.toString(offset, RADIX)));
+        return id.substring(1);
+    }
+
+    Offsets with(Part part, long offset) {
+        Map<Part, Long> moved = new TreeMap<>(next);
+        moved.put(part, offset);
+        return new Offsets(moved);
+    }
+
+    /** Where to go on, given what Kafka holds of the wanted topics. Empty if something that is needed is gone. */
+    Optional<Offsets> within(Offsets first, Offsets end) {
+        Map<Part, Long> resumed = new HashMap<>();
+        for (Part part : end.next.keySet()) {
+            // A partition that is new since then is needed whole. A topic that is new to the subscriber is not.
+            long offset = next.getOrDefault(part, next.containsKey(new Part(part.topic(), 0)) ? 0 : end.at(part));
+            if (offset < first.at(part) || offset > end.at(part)) {
+                return Optional.empty();
+            }
+            resumed.put(part, offset);
+        }
+        return Optional.of(new Offsets(resumed));
+    }
+
+    long at(Part part) {
+        return requireNonNull(next.get(part));
+    }
+}

@@ -1,0 +1,2 @@
+// Before the first paint, so that a dark page never flashes.
+document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";

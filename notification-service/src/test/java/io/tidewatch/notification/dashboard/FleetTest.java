@@ -1,0 +1,64 @@
+package io.tidewatch.notification.dashboard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidewatch.events.Heartbeat;
+import io.tidewatch.events.JobState;
+import io.tidewatch.notification.Timeline;
+import io.tidewatch.notification.api.Page;
+import io.tidewatch.notification.api.Paging;
+import io.tidewatch.notification.rules.MonitorBlind;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class FleetTest {
+    private final Timeline timeline = new Timeline();
+
+    private List<String> names(String text, String show) {
+        return timeline.jdbi.withHandle(handle -> {
+            FleetStore store = new FleetStore(handle);
+            Page<UUID> page = store.find(new FleetPage.Search(text, show, null, null), Paging.first(50));
+            return Steady.of(List.of(), page, ids -> store.rows(ids, Timeline.START), FleetPage.Row::id).rows().stream()
+                    .map(row -> row.name() + row.rules())
+                    .toList();
+        });
+    }
+
+    @Test
+    void theSickComeFirstAndAJobIsAsItsNewestRunIs() {
+        timeline.at(5)
+                .report(Timeline.Job.running("1", "a-done", 0).in(JobState.FINISHED))
+                .report(Timeline.Job.running("2", "b-well", 0))
+                .report(Timeline.Job.running("3", "c-restarting", 0).in(JobState.RESTARTING))
+                .report(Timeline.Job.running("4", "d-100%", 0).failed("Boom"));
+        assertThat(names(null, null)).containsExactly("d-100%[job-failed]", "c-restarting[]", "b-well[]", "a-done[]");
+        assertThat(names("%", null)).containsExactly("d-100%[job-failed]");
+        assertThat(names("2", null)).containsExactly("b-well[]");
+        timeline.at(9).report(Timeline.Job.running("5", "d-100%", 8));
+        assertThat(names("EAST", "RUNNING")).containsExactly("b-well[]", "d-100%[]");
+    }
+
+    @Test
+    void shownRowsKeepTheirPlacesAndNewOnesGoBelow() {
+        List<UUID> ids = Stream.generate(UUID::randomUUID).limit(3).toList();
+        Steady<UUID> list =
+                Steady.of(ids.subList(0, 2), new Page<>(List.of(ids.get(2), ids.get(1)), null), all -> all, id -> id);
+        assertThat(list).isEqualTo(new Steady<>(ids, null, true));
+        assertThat(Steady.of(ids, new Page<>(ids, null), all -> all, id -> id).outOfOrder())
+                .isFalse();
+    }
+
+    @Test
+    void aBacklogIsBlindnessThoughHeartbeatsArrive() {
+        List<MonitorBlind.Heard> heard =
+                List.of(new MonitorBlind.Heard(new Heartbeat(Heartbeat.POLLER, Timeline.START), Timeline.time(60)));
+        assertThat(Sight.of(heard, List.of(), Timeline.time(20)).trouble()).isEmpty();
+        assertThat(Sight.of(heard, List.of(), Timeline.time(60)).trouble())
+                .singleElement()
+                .asString()
+                .contains("1m 0s old");
+        assertThat(Sight.of(List.of(), List.of(), Timeline.START).trouble()).hasSize(1);
+    }
+}

@@ -1,0 +1,163 @@
+package io.tidewatch.system.benchmark;
+
+import org.awaitility.Awaitility;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.errorprone.annotations.FormatMethod;
+import io.tidewatch.stack.JavaProcess;
+import io.tidewatch.stack.Ports;
+import io.tidewatch.system.rig.ApiClient;
+import io.tidewatch.system.rig.Hook;
+import io.tidewatch.system.rig.Rig;
+import io.tidewatch.system.rig.ScriptedFleet;
+import io.tidewatch.system.rig.ScriptedJob;
+import io.tidewatch.system.rig.Stores;
+import io.tidewatch.system.rig.Wait;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** All four services, watching a {@link ScriptedFleet}. */
+final class Company implements AutoCloseable {
+    final Rig rig = Rig.forABenchmark("fleet").set("alerts.storm.after", "100000");
+    final ScriptedFleet fleet;
+    final Map<String, JavaProcess> services = new LinkedHashMap<>();
+    private final Random random = new Random(1);
+    private final ApiClient pollerApi = new ApiClient(Ports.free());
+
+    Company(int clusters, int jobsEach) {
+        fleet = new ScriptedFleet(clusters, jobsEach, "file:" + rig.directory.resolve("checkpoints"));
+        fleet.watchedBy(rig);
+        services.put("notification", rig.notification);
+        services.put("archive", rig.archive);
+        services.put("token", rig.service("token-service", Ports.free()));
+        services.put("poller", rig.service("poller-service", pollerApi.port()));
+    }
+
+    /** Returns when each job has been through its first readings. */
+    Company start() throws InterruptedException {
+        return start(Duration.ofSeconds(90));
+    }
+
+    Company start(Duration warmUp) throws InterruptedException {
+        services.values().forEach(Stores::start);
+        Instant start = Instant.now();
+        Awaitility.await().atMost(Duration.ofMinutes(10)).pollInterval(Duration.ofSeconds(1))
+    .until(() -> rig.sql("SELECT count(*) FROM notification.run").equals(List.of("" + fleet.jobs().size())));
+        report(
+                "all jobs are known after %d s",
+                Duration.between(start, Instant.now()).toSeconds());
+        Thread.sleep(warmUp.toMillis());
+        return this;
+    }
+
+    @FormatMethod
+    void report(String format, Object... values) {
+        System.out.printf(
+                "%d jobs in %d clusters: %s%n", fleet.jobs().size(), fleet.clusters.size(), format.formatted(values));
+    }
+
+    /** Fails jobs of the clusters that are well, five a second at random moments. Returns when each failed, by job id. */
+    Map<String, Instant> fail(int count) throws InterruptedException {
+        List<ScriptedJob> running = new ArrayList<>(fleet.clusters.stream()
+                .filter(cluster -> cluster.mood == ScriptedFleet.Mood.WELL)
+                .flatMap(cluster -> cluster.jobs.stream())
+                .filter(job -> !job.hasFailed())
+                .toList());
+        Collections.shuffle(running, random);
+        Map<String, Instant> failedAt = new HashMap<>();
+        for (ScriptedJob job : running.subList(0, count)) {
+            Thread.sleep(random.nextInt(400));
+            failedAt.put(job.id, job.failWithItsCheckpointOnDisk("Boom"));
+        }
+        return failedAt;
+    }
+
+    Figures latency(Map<String, Instant> failedAt) {
+        Supplier<Map<String, Hook.Request>> alerts = () -> rig.hook.requests().stream()
+                .filter(request -> request.what().equals("job-failed firing")
+                        && failedAt.containsKey(request.alert().at("/job/jobId").asText()))
+                .collect(toMap(request -> request.alert().at("/job/jobId").asText(), request -> request));
+        Wait.until(() -> assertThat(alerts.get().size()).isEqualTo(failedAt.size()));
+        assertThat(alerts.get().values())
+                .allSatisfy(request -> assertThat(
+                                request.alert().at("/restorePoint/status").asText())
+                        .isEqualTo("verified"));
+        return Figures.of(alerts.get().entrySet().stream()
+                .map(alert -> Duration.between(
+                        failedAt.get(alert.getKey()), alert.getValue().arrivedAt())));
+    }
+
+    /** Reports what it costs to watch for this long. */
+    void measure(Duration span) throws InterruptedException {
+        Map<String, Double> before = counters();
+        Thread.sleep(span.toMillis());
+        counters().forEach((name, count) -> report("%s: %.3f", name, (count - before.get(name)) / span.toSeconds()));
+        reportMemory();
+    }
+
+    void reportMemory() {
+        report(
+                "RSS in MB: %s",
+                services.entrySet().stream()
+                        .map(service -> service.getKey() + " " + megabytes(service.getValue()))
+                        .collect(joining(", ")));
+    }
+
+    private Map<String, Double> counters() {
+        Map<String, Double> counters = new LinkedHashMap<>();
+        counters.put(
+                "requests a second and job",
+                fleet.requests() / (double) fleet.jobs().size());
+        counters.put("events a second", pollerApi.metric("tidewatch_poller_events_total"));
+        counters.put(
+                "rows written a second",
+                Double.valueOf(rig.sql("SELECT sum(n_tup_ins + n_tup_upd + n_tup_del) FROM pg_stat_user_tables")
+                        .get(0)));
+        services.forEach((name, service) -> counters.put(
+                "cores, " + name,
+                seconds(Stream.of(ProcessHandle.of(service.pid()).orElseThrow()))));
+        counters.put("cores, Kafka", seconds(Stores.processes(rig.stores.kafka())));
+        counters.put("cores, PostgreSQL", seconds(Stores.processes(rig.stores.postgres())));
+        counters.put("cores, this benchmark", seconds(Stream.of(ProcessHandle.current())));
+        return counters;
+    }
+
+    private static double seconds(Stream<ProcessHandle> processes) {
+        return processes
+                .mapToDouble(process ->
+                        process.info().totalCpuDuration().orElse(Duration.ZERO).toMillis() / 1e3)
+                .sum();
+    }
+
+    private static long megabytes(JavaProcess process) {
+        try (Stream<String> lines = Files.lines(Path.of("/proc/" + process.pid() + "/status"))) {
+            return lines.filter(line -> line.startsWith("VmRSS"))
+                    .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1_024 / 1_000_000)
+                    .sum();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        rig.close();
+        fleet.close();
+    }
+}

@@ -1,0 +1,92 @@
+package io.tidewatch.system.benchmark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidewatch.stack.JavaProcess;
+import io.tidewatch.stack.Ports;
+import io.tidewatch.system.rig.ApiClient;
+import io.tidewatch.system.rig.ScriptedFleet;
+import io.tidewatch.system.rig.Stores;
+import io.tidewatch.system.rig.Wait;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** One Tidewatch for a whole company. {@code -Dminutes} is how long its memory is watched. */
+class FleetBenchmark {
+    private static final int FAILURES = 200;
+    private static final Duration MINUTE = Duration.ofMinutes(1);
+
+    @Test
+    void tenThousandJobs() throws Exception {
+        try (Company company = new Company(1_000, 10)) {
+            company.start(MINUTE.multipliedBy(3)).measure(MINUTE);
+            company.report("failure to webhook, alone, %s", company.latency(company.fail(FAILURES)));
+            besidePrometheus(company);
+
+            List<ScriptedFleet.Member> tenth = company.fleet.clusters.subList(0, 100);
+            tenth.forEach(cluster -> cluster.mood = ScriptedFleet.Mood.HANGING);
+            company.report("failure to webhook while a tenth hang, %s", company.latency(company.fail(FAILURES)));
+            tenth.forEach(cluster -> cluster.mood = ScriptedFleet.Mood.WELL);
+
+            takeOver(company);
+        }
+    }
+
+    private static void besidePrometheus(Company company) throws Exception {
+        try (PrometheusPeer tuned = new PrometheusPeer(company.fleet, "1s", "0s");
+                PrometheusPeer usual = new PrometheusPeer(company.fleet, "15s", "30s")) {
+            Map<String, Instant> failedAt = company.fail(FAILURES);
+            company.report("failure to webhook, beside Prometheus, %s", company.latency(failedAt));
+            company.report("the same, tuned Prometheus, %s", tuned.latency(failedAt));
+            company.report("the same, usual Prometheus, %s", usual.latency(failedAt));
+        }
+    }
+
+    private static void takeOver(Company company) throws InterruptedException {
+        ApiClient second = new ApiClient(Ports.free());
+        JavaProcess victim = company.rig.service("poller-service", second.port());
+        Stores.start(victim);
+        Wait.until(() -> assertThat(second.metric("tidewatch_poller_clusters")).isGreaterThan(300));
+        Thread.sleep(20_000);
+        double taken = second.metric("tidewatch_poller_clusters");
+        Instant killedAt = Instant.now();
+        victim.kill();
+        // What it had sent may still be answered.
+        Instant gone = Instant.now().plusSeconds(1);
+        while (company.fleet.clusters.stream().anyMatch(cluster -> cluster.polledAt.isBefore(gone))) {
+            Thread.sleep(20);
+        }
+        company.report(
+                "all %.0f clusters of a killed poller are polled again after %d ms",
+                taken, Duration.between(killedAt, Instant.now()).toMillis());
+    }
+
+    @Test
+    void aThousandJobs() throws InterruptedException {
+        try (Company company = new Company(100, 10)) {
+            company.start().measure(MINUTE);
+        }
+    }
+
+    @Test
+    void oneJobToACluster() throws InterruptedException {
+        try (Company company = new Company(600, 1)) {
+            company.report("failure to webhook, %s", company.start().latency(company.fail(FAILURES)));
+        }
+    }
+
+    @Test
+    void memoryOverTime() throws InterruptedException {
+        try (Company company = new Company(1_000, 10)) {
+            company.start().reportMemory();
+            for (int minute = 0; minute < Integer.getInteger("minutes", 30); minute += 5) {
+                company.fail(10);
+                Thread.sleep(MINUTE.multipliedBy(5).toMillis());
+                company.reportMemory();
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package io.tidewatch.system.rig;
+
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import java.util.List;
+import java.util.Map;
+
+/** The machine's Chromium, in a zone of its own. */
+public final class Browser implements AutoCloseable {
+    private final Playwright playwright;
+    private final com.microsoft.playwright.Browser chromium;
+
+    public Browser() {
+        var launch = new BrowserType.LaunchOptions().setExecutablePath(Stores.program("chromium"));
+        playwright = Playwright.create(
+                new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+        chromium = playwright.chromium().launch(launch);
+    }
+
+    /** With no cookies yet. Each request has these headers. */
+    public Page page(Map<String, String> headers) {
+        Page page = chromium.newPage(new com.microsoft.playwright.Browser.NewPageOptions()
+                .setTimezoneId("Asia/Tokyo")
+                .setPermissions(List.of("clipboard-read", "clipboard-write"))
+                .setExtraHTTPHeaders(headers));
+        page.setDefaultTimeout(60_000);
+        return page;
+    }
+
+    public void closePages() {
+        chromium.contexts().forEach(context -> context.close());
+    }
+
+    @Override
+    public void close() {
+        playwright.close();
+    }
+}
