@@ -1,0 +1,26 @@
+# The settings of compose.yaml. docs/settings.md has every key.
+tidewatch:
+  # The ports are published on loopback only. Set a login before you change that.
+  access: { anonymous: operator }
+  public-url: http://localhost:8080
+  sources:
+    # The profile "flink" starts this one. Put your own in its place.
+    flink: { type: flink, url: "http://jobmanager:8081" }
+  restore-points:
+    filesystems: ["file:/state"]
+  # archives:
+  #   dirs:
+  #     flink: { uri: "file:/state/archives", source: flink }
+  # alerts:
+  #   receivers:
+  #     ops: { type: webhook, url: "https://ops.example.com/hook" }
+
+kafka:
+  bootstrap.servers: kafka:9092
+
+quarkus:
+  http.port: 8080
+  datasource:
+    jdbc.url: jdbc:postgresql://postgres:5432/tidewatch
+    username: tidewatch
+    password: "${POSTGRES_PASSWORD}"
