@@ -61,8 +61,7 @@ class DeployFilesIT {
     @CsvSource({
         "kafka.bootstrapServers=,bootstrapServers", "database.archiveSecret=,archiveSecret",
                 "services.poller.replica=3,replica",
-        "ingres.host=a,ingres", "settings.alerts.recievers.a.type=mail,recievers",
-                "settings.access=null,settings.access",
+        "ingres.host=a,ingres", "settings.alerts.recievers.a.type=mail,recievers", "settings.access=null,access",
         "serviceMonitor.tokenSecret=,serviceMonitor.tokenSecret"
     })
     void aMissingOrMisspeltValueIsNamed(String value, String name) throws Exception {

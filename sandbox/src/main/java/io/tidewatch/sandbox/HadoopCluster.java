@@ -186,5 +186,7 @@ public final class HadoopCluster implements Server {
     public void close() {
         nameNodes.forEach(JavaProcess::kill);
         dataNode.kill();
+        // Both come back as standbys.
+        activated = false;
     }
 }

@@ -1,7 +1,5 @@
 package io.tidewatch.system.benchmark;
 
-import org.awaitility.Awaitility;
-
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -31,6 +29,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 
 /** All four services, watching a {@link ScriptedFleet}. */
 final class Company implements AutoCloseable {
@@ -57,8 +56,11 @@ final class Company implements AutoCloseable {
     Company start(Duration warmUp) throws InterruptedException {
         services.values().forEach(Stores::start);
         Instant start = Instant.now();
-        Awaitility.await().atMost(Duration.ofMinutes(10)).pollInterval(Duration.ofSeconds(1))
-    .until(() -> rig.sql("SELECT count(*) FROM notification.run").equals(List.of("" + fleet.jobs().size())));
+        Awaitility.await()
+                .atMost(Duration.ofMinutes(10))
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() -> rig.sql("SELECT count(*) FROM notification.run")
+                        .equals(List.of("" + fleet.jobs().size())));
         report(
                 "all jobs are known after %d s",
                 Duration.between(start, Instant.now()).toSeconds());

@@ -99,8 +99,8 @@ public final class ScriptedFleet implements AutoCloseable {
         Member cluster = clusters.get(Integer.parseInt(path.substring(2, slash)));
         String route = path.substring(slash);
         if (cluster.mood == Mood.TRICKLING) {
-            long timer =
-                    vertx.setPeriodic(300, unused -> response.setChunked(true).write(" "));
+            response.setChunked(true);
+            long timer = vertx.setPeriodic(300, unused -> response.write(" "));
             response.closeHandler(unused -> vertx.cancelTimer(timer));
         } else if (cluster.mood == Mood.WELL) {
             response.end(Buffer.buffer(reply(cluster, route).getBytes(UTF_8)));

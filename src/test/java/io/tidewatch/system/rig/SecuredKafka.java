@@ -46,6 +46,7 @@ public final class SecuredKafka implements AutoCloseable {
                                 Stream.of("-Djava.security.krb5.conf=" + kdc.krb5Conf()),
                                 Stream.of(
                                                 "listeners=SASL_SSL://localhost:" + port,
+                                                "listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL",
                                                 "ssl.keystore.type=PEM",
                                                 "ssl.keystore.location=" + identity,
                                                 "sasl.enabled.mechanisms=SCRAM-SHA-512,GSSAPI",
