@@ -85,6 +85,13 @@
       <artifactId>commonmark-ext-heading-anchor</artifactId>
       <version>0.24.0</version>
     </dependency>
+    <!-- The compiler warns without the annotations that PostgreSQL's driver has. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.52.1</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
