@@ -152,7 +152,7 @@ class UpIT {
 
     @Test
     void theDemoShowsARealFailureAsAWebhook() throws Exception {
-        try (Command demo = new Command(
+        try (Command demo = Command.inTheCheckout(
                 "demo", "--data", data.toString(), "--port", "" + api.port(), "--history-port", "" + Ports.free())) {
             demo.awaitOutput("Submitting three jobs").awaitOutput("carried on from record");
             assertThat(demo.out())

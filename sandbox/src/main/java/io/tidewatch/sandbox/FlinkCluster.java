@@ -50,7 +50,11 @@ public final class FlinkCluster implements Server {
             Path directory,
             Map<String, String> more,
             Map<String, String> environment) {
-        this.environment = environment;
+        this.environment = new TreeMap<>(environment);
+        // Flink would take a "plugins" in the working directory for its own, and a checkout has one.
+        this.environment.putIfAbsent(
+                "FLINK_PLUGINS_DIR",
+                directory.toAbsolutePath().resolve("plugins").toString());
         this.version = version;
         this.home = home;
         this.directory = directory.toAbsolutePath();

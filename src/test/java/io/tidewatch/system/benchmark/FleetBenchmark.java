@@ -22,8 +22,7 @@ class FleetBenchmark {
     @Test
     void tenThousandJobs() throws Exception {
         try (Company company = new Company(1_000, 10)) {
-            company.start(MINUTE.multipliedBy(3)).measure(MINUTE);
-            company.report("failure to webhook, alone, %s", company.latency(company.fail(FAILURES)));
+            company.start().measure(MINUTE);
             besidePrometheus(company);
 
             List<ScriptedFleet.Member> tenth = company.fleet.clusters.subList(0, 100);

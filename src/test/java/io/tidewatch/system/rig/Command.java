@@ -35,6 +35,11 @@ public final class Command implements AutoCloseable {
                 .start();
     }
 
+    /** Where the README has people start it. */
+    public static Command inTheCheckout(String... arguments) throws IOException {
+        return new Command(List.of("env", "--chdir=" + Stores.HOME), arguments);
+    }
+
     public static Command run(String... arguments) throws IOException, InterruptedException {
         return runThrough(List.of(), arguments);
     }
