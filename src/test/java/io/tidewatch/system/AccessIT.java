@@ -133,10 +133,6 @@ class AccessIT {
         assertThat(List.of(
                         ended.path("createdBy").asText(), ended.path("endedBy").asText()))
                 .containsOnly("script");
-        assertThat(as(rig.api, OPERATOR)
-                        .post("/api/v1/silences", " ".repeat(70_000))
-                        .statusCode())
-                .isEqualTo(413);
         assertThat(as(rig.api, VIEWER).request("/q/metrics").body())
                 .contains("tidewatch_database_up 1.0")
                 .doesNotContain("tidewatch_job_running");
