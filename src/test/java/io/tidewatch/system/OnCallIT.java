@@ -162,6 +162,11 @@ class OnCallIT {
                 .containsPattern("(?s)delivered +mail.*resent +mail.*abandoned +mail +firing: SMTP 550.*fired");
         assertThat(tidewatch("test-receiver", "mail").exit()).isZero();
         assertThat(letters("This is a test")).hasSize(1);
+
+        // Each opens a connection, whose greeting races with whoever is to read it.
+        for (int sent = 0; sent < 200; sent++) {
+            assertThat(rig.api.post("/api/v1/receivers/mail/test", "").body()).contains("accepted");
+        }
     }
 
     @Test

@@ -5,6 +5,7 @@ import io.quarkus.mailer.reactive.ReactiveMailer;
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Text;
 import io.tidewatch.settings.ReceiverSettings;
+import io.vertx.core.Vertx;
 import io.vertx.ext.mail.SMTPException;
 import java.time.Duration;
 import java.util.UUID;
@@ -13,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** Plain text, through the server that the quarkus.mailer keys name. */
-record MailReceiver(ReactiveMailer mailer, ReceiverSettings settings) implements Receiver {
+record MailReceiver(ReactiveMailer mailer, Vertx vertx, ReceiverSettings settings) implements Receiver {
     private static final int MAX_SUBJECT = 200;
 
     /** Many would get a sender throttled. */
@@ -32,6 +33,8 @@ record MailReceiver(ReactiveMailer mailer, ReceiverSettings settings) implements
                 .addHeader("Auto-Submitted", "auto-generated");
         try {
             mailer.send(mail)
+                    // Called from another thread, the client can miss a quick server's greeting, and wait for ever.
+                    .runSubscriptionOn(task -> vertx.runOnContext(turn -> task.run()))
                     .subscribeAsCompletionStage()
                     .get(settings.timeout().toMillis(), TimeUnit.MILLISECONDS);
             return new Outcome.Delivered("accepted");

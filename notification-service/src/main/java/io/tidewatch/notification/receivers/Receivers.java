@@ -5,6 +5,7 @@ import io.tidewatch.service.Publisher;
 import io.tidewatch.settings.AlertSettings;
 import io.tidewatch.settings.ReceiverSettings;
 import io.tidewatch.settings.Settings;
+import io.vertx.core.Vertx;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -13,21 +14,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /** The receivers in the settings, and the alerts topic. */
 @Singleton
 public final class Receivers {
     private final Map<String, Receiver> byName = new TreeMap<>();
 
-    Receivers(Settings settings, Publisher publisher, Instance<ReactiveMailer> mailer, Clock clock) {
+    Receivers(Settings settings, Publisher publisher, Instance<ReactiveMailer> mailer, Vertx vertx, Clock clock) {
+        Function<ReceiverSettings, Receiver> mail = receiver -> new MailReceiver(mailer.get(), vertx, receiver);
         byName.put(TopicReceiver.NAME, new TopicReceiver(publisher));
         settings.alerts()
                 .receivers()
-                .forEach((name, receiver) -> byName.put(name, of(receiver, settings.alerts(), mailer::get, clock)));
+                .forEach((name, receiver) -> byName.put(name, of(receiver, settings.alerts(), mail, clock)));
     }
 
-    static Receiver of(ReceiverSettings receiver, AlertSettings alerts, Supplier<ReactiveMailer> mailer, Clock clock) {
+    static Receiver of(
+            ReceiverSettings receiver, AlertSettings alerts, Function<ReceiverSettings, Receiver> mail, Clock clock) {
         Function<Vendor, Receiver> http = vendor -> new HttpReceiver(vendor, receiver, alerts.proxy(), clock);
         Optional<String> secret = receiver.secret();
         return switch (receiver.type()) {
@@ -39,7 +41,7 @@ public final class Receivers {
             case DINGTALK -> http.apply(new DingTalk(secret));
             case FEISHU -> http.apply(new Feishu(secret));
             case WECOM -> http.apply(new WeCom());
-            case MAIL -> new MailReceiver(mailer.get(), receiver);
+            case MAIL -> mail.apply(receiver);
         };
     }
 

@@ -58,7 +58,7 @@ class VendorsTest {
                         String.join("\n", more))
                 .alerts();
         InstantSource source = () -> now;
-        receiver = Receivers.of(alerts.receivers().get("it"), alerts, () -> null, source.withZone(ZoneOffset.UTC));
+        receiver = Receivers.of(alerts.receivers().get("it"), alerts, mail -> null, source.withZone(ZoneOffset.UTC));
     }
 
     @AfterEach
