@@ -13,6 +13,8 @@
   <properties>
     <system.tests>**/*IT.java</system.tests>
     <excluded.tags>slow</excluded.tags>
+    <!-- It makes no jar. -->
+    <maven.install.skip>true</maven.install.skip>
   </properties>
 
   <dependencies>

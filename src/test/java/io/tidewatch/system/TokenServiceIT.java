@@ -9,14 +9,12 @@ import io.tidewatch.events.EventType;
 import io.tidewatch.events.Topic;
 import io.tidewatch.sandbox.Kdc;
 import io.tidewatch.sandbox.Kms;
-import io.tidewatch.settings.SettingsFile;
 import io.tidewatch.stack.JavaProcess;
 import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Command;
 import io.tidewatch.system.rig.Hook;
 import io.tidewatch.system.rig.Lake;
-import io.tidewatch.system.rig.MitKdc;
 import io.tidewatch.system.rig.Rig;
 import io.tidewatch.system.rig.Stores;
 import io.tidewatch.system.rig.Wait;
@@ -35,7 +33,6 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.security.auth.kerberos.KerberosPrincipal;
@@ -51,7 +48,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** The token service and the doctor, against a real KDC, NameNodes and KMS. */
+/** The token service, against a real KDC, NameNodes and KMS. */
 @Tag("slow")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TokenServiceIT {
@@ -64,18 +61,14 @@ class TokenServiceIT {
     private static Kms kms;
     private static Rig rig;
     private static List<JavaProcess> services;
-    private static Path staleKeytab;
 
     @BeforeAll
     static void start() throws IOException {
-        try (Lake other = new Lake()) {
-            staleKeytab = other.kdc.keytab();
-        }
         lake = new Lake();
         kms = lake.run(new Kms(Stores.HOME, lake.directory.resolve("kms"), lake.kdc));
         lake.startHdfs(Duration.ofSeconds(15), LIFE, Map.of("hadoop.security.key.provider.path", kms.uri()));
         // The service's own ticket ends many times over during these tests.
-        Path shortTickets = krb5With("[libdefaults]", "[libdefaults]\n ticket_lifetime = 20s");
+        Path shortTickets = lake.krb5With("[libdefaults]", "[libdefaults]\n ticket_lifetime = 20s");
         rig = new Rig("tokens", Map.of("KRB5_CONFIG", shortTickets.toString()));
         lake.profile(lake.profile(rig, "lake"), "keyless").set("hadoop.keyless.keytab", "/nowhere/tidewatch.keytab");
         Lake.grant(rig, "etl", "alice", "lake");
@@ -91,12 +84,6 @@ class TokenServiceIT {
     static void stop() {
         lake.close();
         rig.close();
-    }
-
-    private static Path krb5With(String old, String changed) throws IOException {
-        return Files.writeString(
-                Files.createTempFile(lake.directory, "krb5", ".conf"),
-                Files.readString(lake.kdc.krb5Conf()).replace(old, changed));
     }
 
     private static Map<String, Token<?>> file() throws IOException {
@@ -202,90 +189,9 @@ class TokenServiceIT {
 
     @Test
     @Order(5)
-    void theDoctorPassesAHealthySetUpAndNamesEachFaultOnce() throws Exception {
-        services.forEach(JavaProcess::kill);
-        assertThat(faults(Map.of(), List.of())).isEmpty();
-        assertFault(
-                Map.of("hadoop.lake.keytab", "/nowhere"),
-                List.of(),
-                "keytab /nowhere is missing",
-                "tidewatch.hadoop.lake.keytab");
-        assertFault(
-                Map.of("hadoop.lake.keytab", staleKeytab.toString()),
-                List.of(),
-                "refuses the keytab's key",
-                "Export the keytab again");
-        assertFault(Map.of("hadoop.lake.principal", "carol@" + Kdc.REALM), List.of(), "no key for the principal");
-        assertFault(Map.of(), List.of("env", "KRB5_CONFIG=/nowhere"), "no krb5.conf", "KRB5_CONFIG");
-        String kdc = Files.readString(lake.kdc.krb5Conf()).replaceFirst("(?s).*kdc = (\\S+).*", "$1");
-        assertFault(
-                Map.of(),
-                List.of("env", "KRB5_CONFIG=" + krb5With(kdc, Ports.LOOPBACK + ":" + Ports.free())),
-                "no KDC answers",
-                "krb5.conf");
-        try (MitKdc mit = new MitKdc()) {
-            List<String> tenMinutesAhead = List.of(
-                    "env",
-                    "KRB5_CONFIG=" + mit.krb5Conf,
-                    "FAKETIME_FORCE_MONOTONIC_FIX=0",
-                    Stores.program("faketime").toString(),
-                    "-m",
-                    "--exclude-monotonic",
-                    "-f",
-                    "+10m");
-            assertFault(
-                    Map.of("hadoop.lake.keytab", mit.keytab.toString()), tenMinutesAhead, "the clock is off", "NTP");
-        }
-        assertFault(
-                Map.of("grants.etl.user", "bob"),
-                List.of(),
-                "not allowed to impersonate bob",
-                "hadoop.proxyuser.tidewatch.users");
-        assertFault(
-                Map.of("grants.etl.file", "hdfs://lake/tokens"),
-                List.of(),
-                "Permission denied",
-                "Give alice that right");
-        assertFault(Map.of("archives.dirs.done.uri", "hdfs:///nowhere"), List.of(), "does not exist");
-        String closed = "http://" + Ports.LOOPBACK + ":" + Ports.free();
-        assertFault(Map.of("alerts.receivers.ops.url", closed), List.of(), "receiver ops: cannot connect");
-        assertFault(
-                Map.of("sources.east.type", "flink", "sources.east.url", closed),
-                List.of(),
-                "source east",
-                "cannot be reached");
-        assertFault(Map.of(), List.of("env", "QUARKUS_DATASOURCE_PASSWORD=guess"), "PostgreSQL", "password");
-        assertFault(Map.of(), List.of("env", "KAFKA_BOOTSTRAP_SERVERS=" + closed.substring(7)), "Kafka: cannot use");
-        lake.overwrite(Lake.fileOf("etl"), new byte[] {'H', 'D', 'T', 'S', 0, 1, 1, 'x', -116, 127, -1, -1, -1});
-        assertFault(Map.of(), List.of(), "is damaged");
-    }
-
-    private static void assertFault(Map<String, String> changes, List<String> wrapper, String... words)
-            throws Exception {
-        assertThat(faults(changes, wrapper)).singleElement().asString().contains(words);
-    }
-
-    private static List<String> faults(Map<String, String> changes, List<String> wrapper) throws Exception {
-        Map<String, String> keys = new TreeMap<>(SettingsFile.read(rig.settingsFile()));
-        keys.keySet().removeIf(key -> key.contains(".keyless.") || key.contains(".refused."));
-        changes.forEach((key, value) -> keys.put("tidewatch." + key, value));
-        Path file = Files.writeString(rig.directory.resolve("doctor.yaml"), SettingsFile.write(keys));
-        Command doctor = Command.runThrough(
-                Stream.concat(Stream.of("env", "KRB5_CONFIG=" + lake.kdc.krb5Conf()), wrapper.stream())
-                        .toList(),
-                "doctor",
-                "--config",
-                file.toString());
-        List<String> faults =
-                doctor.out().lines().filter(line -> !line.startsWith("ok ")).toList();
-        assertThat(doctor.err()).isEmpty();
-        assertThat(doctor.exit()).isEqualTo(faults.isEmpty() ? 0 : 1);
-        return faults;
-    }
-
-    @Test
-    @Order(6)
     void aDamagedFileIsWrittenAnewAndTokensGoOnThroughAFailover() throws IOException {
+        services.forEach(JavaProcess::kill);
+        lake.overwrite(Lake.fileOf("etl"), Lake.damagedTokenFile());
         Stores.start(services.get(0));
         Wait.until(() -> assertThat(services.get(0).hasLogged("The file of grant etl is damaged"))
                 .isTrue());
@@ -295,7 +201,7 @@ class TokenServiceIT {
     }
 
     @Test
-    @Order(7)
+    @Order(6)
     void afterAnAbsenceLongerThanATokensLifeANewOneIsObtained() throws Exception {
         services.get(0).kill();
         Token<?> dead = file().get(HDFS);
@@ -306,7 +212,7 @@ class TokenServiceIT {
     }
 
     @Test
-    @Order(8)
+    @Order(7)
     void noTokenAndNoKeyIsInALogAnEventAMetricOrAReply() throws Exception {
         Stream.of(KeyTab.getUnboundInstance(lake.kdc.keytab().toFile())
                         .getKeys(new KerberosPrincipal("tidewatch@" + Kdc.REALM)))

@@ -9,6 +9,7 @@ import io.tidewatch.stack.Server;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -117,6 +118,18 @@ public final class Lake implements AutoCloseable {
         return rig.set("grants." + name + ".user", user)
                 .set("grants." + name + ".hadoop", profile)
                 .set("grants." + name + ".file", "hdfs://lake" + fileOf(name));
+    }
+
+    /** The KDC's krb5.conf, with one text replaced. */
+    public Path krb5With(String old, String changed) throws IOException {
+        return Files.writeString(
+                Files.createTempFile(directory, "krb5", ".conf"),
+                Files.readString(kdc.krb5Conf()).replace(old, changed));
+    }
+
+    /** Its one token claims a length of 2 GB. */
+    public static byte[] damagedTokenFile() {
+        return new byte[] {'H', 'D', 'T', 'S', 0, 1, 1, 'x', -116, 127, -1, -1, -1};
     }
 
     public static String fileOf(String grant) {

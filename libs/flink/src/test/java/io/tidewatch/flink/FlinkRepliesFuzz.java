@@ -6,9 +6,9 @@ import com.code_intelligence.jazzer.junit.FuzzTest;
 import io.tidewatch.events.JobState;
 import io.tidewatch.replies.BadReplyException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class FlinkRepliesFuzz {
     private static final List<Consumer<byte[]>> READERS = List.of(
-            Overview::read,
+            FlinkRepliesFuzz::readAfterAnotherOverview,
             Checkpoints::read,
             CheckpointSettings::read,
             body -> Failures.read(body).restarts(JobState.FAILED),
@@ -29,14 +29,24 @@ class FlinkRepliesFuzz {
             SourceVertex.Reading::read,
             body -> new SourceVertex("a", List.of()).withGauges(body).readingPath("b"));
 
+    private static final Path CAPTURES = Path.of("src/test/resources/captures");
+
+    private static final byte[] LAST_OVERVIEW = read(CAPTURES.resolve("1.20.5/b-failed/jobs-overview.json"));
+
     static List<byte[]> realReplies() throws IOException {
-        List<byte[]> replies = new ArrayList<>();
-        try (Stream<Path> files = Files.walk(Path.of("src/test/resources/captures"))) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
-                replies.add(Files.readAllBytes(file));
-            }
+        try (Stream<Path> files = Files.walk(CAPTURES)) {
+            return files.filter(Files::isRegularFile)
+                    .map(FlinkRepliesFuzz::read)
+                    .toList();
         }
-        return replies;
+    }
+
+    private static byte[] read(Path file) {
+        try {
+            return Files.readAllBytes(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @MethodSource("realReplies")
@@ -49,5 +59,11 @@ class FlinkRepliesFuzz {
                 assertThat(e.getMessage()).startsWith("the reply");
             }
         }
+    }
+
+    private static void readAfterAnotherOverview(byte[] body) {
+        OverviewReader reader = new OverviewReader();
+        reader.read(LAST_OVERVIEW);
+        assertThat(reader.read(body)).isEqualTo(Overview.read(body));
     }
 }

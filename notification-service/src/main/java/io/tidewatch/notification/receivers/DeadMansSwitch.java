@@ -1,5 +1,6 @@
 package io.tidewatch.notification.receivers;
 
+import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.tidewatch.database.Database;
 import io.tidewatch.service.Outages;
@@ -15,6 +16,8 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.jdbi.v3.core.JdbiException;
 
 /** Tells an outside service, again and again, that alerts can be sent. A dead service cannot report itself. */
@@ -25,6 +28,7 @@ final class DeadMansSwitch {
 
     private final Database database;
     private final Outages outages;
+    private final CountDownLatch stopping = new CountDownLatch(1);
 
     DeadMansSwitch(Database database, Outages outages) {
         this.database = database;
@@ -37,11 +41,15 @@ final class DeadMansSwitch {
                 .url()
                 .ifPresent(url -> Threads.start("outside heartbeat", () -> {
                     HttpClient client = HttpReceiver.client(alerts.proxy());
-                    while (true) {
+                    long interval = alerts.heartbeat().interval().toMillis();
+                    do {
                         ping(client, url);
-                        Thread.sleep(alerts.heartbeat().interval().toMillis());
-                    }
+                    } while (!stopping.await(interval, TimeUnit.MILLISECONDS));
                 }));
+    }
+
+    void stop(@Observes ShutdownEvent event) {
+        stopping.countDown();
     }
 
     private void ping(HttpClient client, HttpUrl url) throws InterruptedException {
