@@ -409,6 +409,7 @@ components:
             bytes: { type: integer }
             modifiedAt: { $ref: "#/components/schemas/Time" }
         checkedAt: { $ref: "#/components/schemas/Time" }
+        reported: { $ref: "#/components/schemas/Snapshots", description: The run's snapshots as the request named them. }
     ArchiveIngested:
       type: object
       properties:

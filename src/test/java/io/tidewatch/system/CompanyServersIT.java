@@ -92,9 +92,9 @@ class CompanyServersIT {
             assertThat(rig.logs()).doesNotContain(SecuredKafka.PASSWORD, Hook.PATH);
             assertThat(rig.logs().lines().map(line -> Json.read(line, JsonNode.class)))
                     .filteredOn(line -> line.required("level").asText().equals("ERROR"))
-                    .as("the broker ran for a moment before it knew the user")
-                    .allSatisfy(
-                            line -> assertThat(line.path("message").asText()).contains("failed authentication"));
+                    .as("the broker ran for a moment before it knew the user and its rights")
+                    .allSatisfy(line -> assertThat(line.path("message").asText())
+                            .containsPattern("failed authentication|authorization failed"));
         }
     }
 

@@ -119,12 +119,21 @@ class SourcesIT {
                     .last()
                     .matches(request -> request.what().equals("monitor-blind firing")));
             rig.unset("sources.c0.");
+            rig.unset("sources.c1.").source("renamed", clusters.get(1).url());
             Stores.start(rig.poller);
             Wait.until(() -> assertThat(rig.hook.requests())
                     .last()
                     .matches(request -> request.what().equals("monitor-blind resolved")));
             rig.api.awaitState("job-0", "LOST");
-            assertThat(rig.api.list("clusters")).hasSize(9);
+            Wait.until(() -> assertThat(rig.api.list("clusters")).hasSize(9));
+            String renamed = Wait.forOne(() -> rig.api.list("runs?cluster=renamed"))
+                    .path("id")
+                    .asText();
+            Wait.until(() -> assertThat(
+                            rig.api.request("/api/v1/restore-point?job=job-1").body())
+                    .as("one run under two names of its source is not ambiguous")
+                    .contains("/chk-")
+                    .contains(renamed));
             assertThat(rig.hook.told("job-0")).isEmpty();
             Wait.until(() -> assertThat(rig.topics.read(Topic.CLUSTERS))
                     .anyMatch(entry -> entry.key().equals("c0") && entry.value() == null));

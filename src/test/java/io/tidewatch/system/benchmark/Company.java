@@ -33,6 +33,8 @@ import org.awaitility.Awaitility;
 
 /** All four services, watching a {@link ScriptedFleet}. */
 final class Company implements AutoCloseable {
+    static final Duration WARM_UP = Duration.ofSeconds(90);
+
     final Rig rig = Rig.forABenchmark("fleet").set("alerts.storm.after", "100000");
     final ScriptedFleet fleet;
     final Map<String, JavaProcess> services = new LinkedHashMap<>();
@@ -50,10 +52,6 @@ final class Company implements AutoCloseable {
 
     /** Returns when each job has been through its first readings. */
     Company start() throws InterruptedException {
-        return start(Duration.ofSeconds(90));
-    }
-
-    Company start(Duration warmUp) throws InterruptedException {
         services.values().forEach(Stores::start);
         Instant start = Instant.now();
         Awaitility.await()
@@ -64,7 +62,7 @@ final class Company implements AutoCloseable {
         report(
                 "all jobs are known after %d s",
                 Duration.between(start, Instant.now()).toSeconds());
-        Thread.sleep(warmUp.toMillis());
+        Thread.sleep(WARM_UP.toMillis());
         return this;
     }
 

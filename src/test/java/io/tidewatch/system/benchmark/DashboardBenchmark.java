@@ -40,7 +40,7 @@ class DashboardBenchmark {
     @Test
     void aMillionRuns() throws Exception {
         try (Company company = new Company(1_000, 10)) {
-            Rig rig = company.start(Duration.ZERO).rig;
+            Rig rig = company.start().rig;
             company.latency(company.fail(50));
             JavaProcess poller = company.services.get("poller");
             poller.close();
@@ -54,7 +54,7 @@ class DashboardBenchmark {
             paths.forEach(path -> company.report("GET %s, %s", path, times(rig.api, path)));
 
             Stores.start(poller);
-            Thread.sleep(90_000);
+            Thread.sleep(Company.WARM_UP.toMillis());
             company.report("failure to webhook with no subscriber, %s", company.latency(company.fail(FAILURES)));
             withSubscribers(
                     company,

@@ -71,7 +71,8 @@ record RestoreCheck(Storage storage, Instant now) {
                 finding.reason(),
                 finding.uses(),
                 request.survey() ? footprint(request.run()) : null,
-                now);
+                now,
+                request.run().snapshots());
     }
 
     private CheckAnswered.@Nullable Footprint footprint(CheckRequested.Traces run) {

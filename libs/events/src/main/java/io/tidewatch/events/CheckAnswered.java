@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param snapshotRunId the run that the answer came from: the one asked about, or the earlier one
  * @param uses the directories that hold the snapshot's files
  * @param footprint for a survey, the run's checkpoint directory, if it is still there
+ * @param reported the run's snapshots, as the request named them
  */
 public record CheckAnswered(
         UUID requestId,
@@ -28,7 +29,8 @@ public record CheckAnswered(
         @Nullable String reason,
         List<String> uses,
         @Nullable Footprint footprint,
-        Instant checkedAt)
+        Instant checkedAt,
+        @Nullable Snapshots reported)
         implements Event {
 
     public record Footprint(String path, long bytes, Instant modifiedAt) {}
@@ -47,6 +49,37 @@ public record CheckAnswered(
                 && (snapshot == null || snapshot.path() == null)) {
             throw new IllegalArgumentException("a verified answer needs a path");
         }
+    }
+
+    public CheckAnswered(
+            UUID requestId,
+            UUID runId,
+            String jobId,
+            JobState runState,
+            Instant requestedAt,
+            RestorePoint.Status status,
+            @Nullable Snapshot snapshot,
+            UUID snapshotRunId,
+            boolean older,
+            @Nullable String reason,
+            List<String> uses,
+            @Nullable Footprint footprint,
+            Instant checkedAt) {
+        this(
+                requestId,
+                runId,
+                jobId,
+                runState,
+                requestedAt,
+                status,
+                snapshot,
+                snapshotRunId,
+                older,
+                reason,
+                uses,
+                footprint,
+                checkedAt,
+                null);
     }
 
     @Override

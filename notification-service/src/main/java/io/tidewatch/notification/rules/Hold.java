@@ -16,10 +16,18 @@ public final class Hold {
     public static boolean isOverFor(Incident alert, Run run, Optional<CheckAnswered> answer) {
         Optional<RestorePoint.Status> checked = answer.filter(
                         known -> !known.requestedAt().isBefore(alert.startedAt()))
+                .filter(known -> isAboutItsSnapshots(known, run))
                 .map(CheckAnswered::status);
         // A look at storage makes up for a checkpoint that Flink's cache has hidden, but not for a hidden cause.
         return checked.isPresent()
                 && (!run.report().provisional()
                         || (run.rootCause() != null && checked.get() == RestorePoint.Status.VERIFIED));
+    }
+
+    /** A check from before an ended run's checkpoints were read may have looked in the wrong place. Another follows. */
+    private static boolean isAboutItsSnapshots(CheckAnswered answer, Run run) {
+        return run.state().isLive()
+                || answer.reported() == null
+                || answer.reported().equals(run.snapshots());
     }
 }

@@ -148,16 +148,20 @@ public record RunStore(Handle handle) {
 
     /**
      * The runs that a name or an engine's job id may mean: the newest of each job, and those that were still live when
-     * it started.
+     * it started. A job whose source was renamed is there under both names, and only the new one counts.
      */
     public List<Run> candidates(String nameOrId, @Nullable String cluster) {
         return list(query("""
-                        WITH named AS (
-                            SELECT * FROM run
+                        WITH found AS (
+                            SELECT *, (SELECT removed FROM cluster WHERE cluster.id = run.cluster) AS removed FROM run
                             WHERE id IN (
                                 SELECT id FROM run WHERE engine_job_id = :wanted OR name = :wanted
                                 UNION SELECT run.id FROM run JOIN job ON job.id = run.job WHERE job.name = :wanted)
-                            AND cluster = coalesce(:cluster, cluster))
+                            AND cluster = coalesce(:cluster, cluster)),
+                        named AS (
+                            SELECT * FROM found WHERE job NOT IN (
+                                SELECT old.job FROM found old JOIN found twin USING (engine_job_id, reported_start)
+                                WHERE old.removed AND NOT twin.removed AND old.job <> twin.job))
                         SELECT named.* FROM named
                         JOIN (SELECT job, max(started_at) AS start FROM named GROUP BY job) newest USING (job)
                         WHERE started_at = newest.start OR ended_at IS NULL OR ended_at > newest.start

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.CheckAnswered;
 import io.tidewatch.events.JobState;
+import io.tidewatch.events.Json;
 import io.tidewatch.events.RestorePoint;
+import io.tidewatch.events.Snapshots;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.Timeline.Job;
 import io.tidewatch.notification.checks.CheckStore;
@@ -60,7 +62,23 @@ class OutboxTest {
         assertThat(claim(11)).hasSize(1);
     }
 
+    @Test
+    void aCheckFromBeforeTheCheckpointsWereReadReleasesNoAlert() {
+        Job job = Job.running("a", "orders", 0);
+        timeline.report(job.failed(null));
+        answerTheCheck(10, Snapshots.NONE);
+        timeline.reportEnded(job.checkpoint(7, 8).failed("Boom"), 10);
+        assertThat(release()).isFalse();
+        answerTheCheck(
+                11, Json.read(timeline.column("SELECT snapshots FROM run").get(0), Snapshots.class));
+        assertThat(release()).isTrue();
+    }
+
     private void answerTheCheck(int requested) {
+        answerTheCheck(requested, null);
+    }
+
+    private void answerTheCheck(int requested, Snapshots reported) {
         UUID run = UUID.fromString(timeline.column("SELECT id FROM run").get(0));
         CheckAnswered answer = new CheckAnswered(
                 UUID.randomUUID(),
@@ -75,7 +93,8 @@ class OutboxTest {
                 "",
                 List.of(),
                 null,
-                time(11));
+                time(11),
+                reported);
         timeline.jdbi.useHandle(handle -> new CheckStore(handle).add(List.of(answer)));
     }
 
