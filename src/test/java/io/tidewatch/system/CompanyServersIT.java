@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.events.Json;
+import io.tidewatch.events.Topic;
 import io.tidewatch.stack.JavaProcess;
 import io.tidewatch.stack.Ports;
 import io.tidewatch.stack.Server;
@@ -80,6 +81,9 @@ class CompanyServersIT {
                 Stores.start(rig.stores.postgres());
             }
             Stores.start(kafka.broker);
+            // The rights come late, as when another team grants them.
+            Wait.until(() -> assertThat(rig.logs())
+                    .contains("Topic authorization failed for topics [" + Topic.CHECKS.named(rig.topics.prefix())));
             kafka.allow(rig.topics.prefix());
             awaitNotReady(rig, ".clusters is missing or hidden");
             kafka.createTopics(rig.topics.prefix());
