@@ -238,7 +238,11 @@ class KerberizedRestoreIT {
         FlinkJob restored = flink.submit(rocksDb("stopped").withoutCheckpoints().restoredFrom(savepoint));
         assertThat(restored.awaitFirstCount()).isPositive();
         end(restored);
-        rig.api.awaitRun(restored.id(), run -> run.hasNonNull("restoredFrom"));
+        // So short a run can be archived before it is polled. Until then, its cluster is not known.
+        rig.api.awaitRun(
+                restored.id(),
+                run -> run.hasNonNull("restoredFrom")
+                        && run.path("cluster").asText().equals("east"));
         JsonNode point = point("stopped");
         assertThat(List.of("status", "kind", "older", "path"))
                 .map(field -> point.path(field).asText())
