@@ -9,6 +9,7 @@ import io.tidewatch.events.TokenReport;
 import io.tidewatch.events.Topic;
 import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.Manual;
+import io.tidewatch.system.rig.Program;
 import io.tidewatch.system.rig.Rig;
 import io.tidewatch.system.rig.ScriptedCluster;
 import io.tidewatch.system.rig.Stores;
@@ -30,6 +31,7 @@ import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class EventStreamIT {
@@ -88,19 +90,33 @@ class EventStreamIT {
     }
 
     @Test
-    void anIdThatKafkaNoLongerHasGetsAReset() throws Exception {
-        String old = new Subscription(rig.api, "?type=archive", null).lastId();
-        rig.topics.send(Topic.ARCHIVES, 0, "{}", Map.of("ce_type", "io.tidewatch.moon.risen"));
+    void whoeverNeedsWhatKafkaNoLongerHasGetsAResetAndTheOthersGoOn() throws Exception {
+        Subscription open = new Subscription(rig.api, "?type=archive", null);
+        Subscription other = new Subscription(rig.api, "?type=job&job=later", null);
+        String old = open.lastId();
+        Program.run("sh", "-c", "kill -STOP " + rig.notification.pid()).succeeded();
         try (Admin admin = rig.topics.admin()) {
+            // Two, since a fetch that is under way may still take the first.
+            rig.topics.send(Topic.ARCHIVES, 0, "{}", Map.of("ce_type", "io.tidewatch.moon.risen"));
+            rig.topics.send(Topic.ARCHIVES, 0, "{}", Map.of("ce_type", "io.tidewatch.moon.set"));
             admin.deleteRecords(Map.of(
                             new TopicPartition(Topic.ARCHIVES.named(rig.topics.prefix()), 0),
-                            RecordsToDelete.beforeOffset(1)))
+                            RecordsToDelete.beforeOffset(2)))
                     .all()
                     .get();
+        } finally {
+            Program.run("sh", "-c", "kill -CONT " + rig.notification.pid()).succeeded();
         }
-        assertThat(new Subscription(rig.api, "?type=archive", old).events())
+
+        Wait.until(() -> assertThat(open.hasEnded() || !open.events().isEmpty()).isTrue());
+        assertThat(List.of(open, new Subscription(rig.api, "?type=archive", old)))
+                .allSatisfy(subscription -> assertThat(subscription.events())
+                        .extracting(Subscription.Event::name)
+                        .containsExactly("reset"));
+        EAST.submit("later");
+        Wait.until(() -> assertThat(other.events())
                 .extracting(Subscription.Event::name)
-                .containsExactly("reset");
+                .containsOnly("io.tidewatch.job.changed"));
     }
 
     @Test
@@ -111,6 +127,7 @@ class EventStreamIT {
     }
 
     @Test
+    @Tag("slow")
     void oneThatDoesNotReadIsDroppedAndTheOthersGetEverything() throws IOException {
         Subscription reading = new Subscription(rig.api, "?type=token", null);
         try (Socket stalled = new Socket()) {

@@ -2,6 +2,7 @@ package io.tidewatch.notification.stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.events.EventType;
@@ -87,6 +88,11 @@ final class Reader implements AutoCloseable {
                 consumer.seek(named(part), offset);
             }
         });
+    }
+
+    Set<Part> skipToEnd(Set<TopicPartition> partitions) {
+        consumer.endOffsets(partitions).forEach(consumer::seek);
+        return partitions.stream().map(assigned::get).collect(toSet());
     }
 
     List<Stretch> read(Duration patience) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -59,13 +60,31 @@ final class Subscribers {
                             .noneMatch(subscriber -> subscriber.offsets().next().containsKey(part)));
             live.moveTo(followed);
         }
-        List<Stretch> newest = live.read(Duration.ZERO);
+        List<Stretch> newest = readNewest();
         offer(newest);
         return catchUp()
                 || newest.stream()
                                 .mapToLong(stretch -> stretch.to() - stretch.from())
                                 .sum()
                         >= Reader.AT_ONCE;
+    }
+
+    /** Where Kafka has lost a topic's next event, only that topic's subscribers are concerned. */
+    private List<Stretch> readNewest() {
+        try {
+            return live.read(Duration.ZERO);
+        } catch (OffsetOutOfRangeException e) {
+            Set<Part> cut = live.skipToEnd(e.partitions());
+            subscribers.stream()
+                    .filter(subscriber ->
+                            !Collections.disjoint(subscriber.offsets().next().keySet(), cut))
+                    .forEach(this::reset);
+            return List.of();
+        }
+    }
+
+    private void reset(Subscriber subscriber) {
+        subscriber.reset(replay.end(subscriber.filter.topics()), clock.instant());
     }
 
     private boolean hasLeft(Subscriber subscriber) {
@@ -95,7 +114,7 @@ final class Subscribers {
             replay.moveTo(from);
             offer(replay.read(Duration.ofMillis(200)));
         } catch (OffsetOutOfRangeException e) {
-            subscriber.reset(replay.end(subscriber.filter.topics()), clock.instant());
+            reset(subscriber);
         }
     }
 
