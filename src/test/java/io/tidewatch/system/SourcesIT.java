@@ -25,6 +25,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Reaching clusters, and sharing them out. */
@@ -86,6 +87,7 @@ class SourcesIT {
     }
 
     @Test
+    @Tag("slow")
     void pollersShareClustersTakeOverFromEachOtherAndForgetARemovedSource() throws Exception {
         List<ScriptedCluster> clusters =
                 Stream.generate(ScriptedCluster::new).limit(10).toList();

@@ -36,6 +36,7 @@ class UpIT {
     private final ApiClient history = new ApiClient(Ports.free());
 
     @Test
+    @Tag("slow")
     void itSurvivesKill9WithItsDataAndLeavesNothingAtSigterm() throws Exception {
         try (ScriptedCluster cluster = new ScriptedCluster();
                 Hook hook = new Hook()) {
