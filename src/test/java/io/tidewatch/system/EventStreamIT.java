@@ -94,7 +94,7 @@ class EventStreamIT {
         Subscription open = new Subscription(rig.api, "?type=archive", null);
         Subscription other = new Subscription(rig.api, "?type=job&job=later", null);
         String old = open.lastId();
-        Program.run("sh", "-c", "kill -STOP " + rig.notification.pid()).succeeded();
+        Program.signal("STOP", rig.notification).succeeded();
         try (Admin admin = rig.topics.admin()) {
             // Two, since a fetch that is under way may still take the first.
             rig.topics.send(Topic.ARCHIVES, 0, "{}", Map.of("ce_type", "io.tidewatch.moon.risen"));
@@ -105,7 +105,7 @@ class EventStreamIT {
                     .all()
                     .get();
         } finally {
-            Program.run("sh", "-c", "kill -CONT " + rig.notification.pid()).succeeded();
+            Program.signal("CONT", rig.notification).succeeded();
         }
 
         Wait.until(() -> assertThat(open.hasEnded() || !open.events().isEmpty()).isTrue());

@@ -1,13 +1,9 @@
 package io.tidewatch.system.rig;
 
-import static java.util.stream.Collectors.joining;
-
 import com.sun.net.httpserver.HttpHandler;
 import io.tidewatch.stack.JavaProcess;
 import io.tidewatch.stack.Ports;
 import io.tidewatch.stack.Server;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,7 +12,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.Stream;
 
 /** Starts two replicas of each service, and deals out every kind of fault in a shuffled order, over and over. */
 public final class Chaos {
@@ -86,26 +81,6 @@ public final class Chaos {
     /** To its clients, a server that is stopped is cut off: their connections stay, and nothing comes back. */
     private static Fault pause(String name, Server server, Duration lasts) {
         return new Fault(
-                "pause " + name,
-                () -> signal("-STOP", Stores.processes(server)),
-                lasts,
-                () -> signal("-CONT", Stores.processes(server)));
-    }
-
-    private static void signal(String signal, Stream<ProcessHandle> processes) {
-        try {
-            new ProcessBuilder(
-                            "sh",
-                            "-c",
-                            "kill " + signal + " "
-                                    + processes
-                                            .map(process -> "" + process.pid())
-                                            .collect(joining(" ")))
-                    .start()
-                    .onExit()
-                    .join();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+                "pause " + name, () -> Program.signal("STOP", server), lasts, () -> Program.signal("CONT", server));
     }
 }

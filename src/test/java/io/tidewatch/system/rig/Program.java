@@ -1,8 +1,10 @@
 package io.tidewatch.system.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidewatch.stack.Server;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,6 +43,16 @@ public final class Program implements AutoCloseable {
                 .start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         return new Result(process.waitFor(), output);
+    }
+
+    /** To the server and its children. It fails if one of them has just ended, though the others get it. */
+    public static Result signal(String signal, Server server) {
+        String ids = Stores.processes(server).map(process -> "" + process.pid()).collect(joining(" "));
+        try {
+            return run("sh", "-c", "kill -" + signal + " " + ids);
+        } catch (IOException | InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /** Sends SIGTERM. Returns the exit status. */
