@@ -200,6 +200,7 @@ components:
                   since: { $ref: "#/components/schemas/Time" }
                   error: { type: [string, "null"] }
             operated: { type: boolean, description: The operator manages it. }
+            labels: { type: object, description: Those of its Kubernetes resources. Absent if there are none. }
     Crashes:
       type: [object, "null"]
       description: How often YARN or Kubernetes has started the JobManager or driver again, and when a poller saw that.
@@ -308,6 +309,17 @@ components:
               since: { $ref: "#/components/schemas/Time" }
               cause: { type: string }
         observedAt: { $ref: "#/components/schemas/Time" }
+        settings:
+          type: [object, "null"]
+          description: When the service loaded its settings, and why it does not use the file as it is now.
+          properties:
+            loadedAt: { $ref: "#/components/schemas/Time" }
+            problem:
+              type: [object, "null"]
+              properties:
+                since: { $ref: "#/components/schemas/Time" }
+                cause: { type: string }
+                needsRestart: { type: boolean }
     JobChanged:
       type: object
       properties:
@@ -378,6 +390,7 @@ components:
                   repeated: { type: boolean, description: The same task had failed at most 2 s earlier. }
             type: { enum: [batch, streaming, null], description: Absent if not known. }
             flow: { $ref: "#/components/schemas/Flow" }
+            labels: { type: [object, "null"], description: The labels that the job gives itself. Absent while they are not known. }
     Flow:
       type: [object, "null"]
       description: The latest reading. It holds until the next. A field that is not known is absent.
@@ -631,6 +644,7 @@ components:
               name: { type: string }
               jobId: { type: string }
               restorePoint: { $ref: "#/components/schemas/RestorePoint" }
+              labels: { type: object }
         runCount: { type: integer }
         url: { type: string }
         links:
@@ -664,6 +678,14 @@ components:
             state: { enum: [proposed, refused, started, succeeded, failed, unknown] }
             reason: { type: string }
         downtimeMs: { type: [integer, "null"], description: "From the failure to the start of the next run, once job-failed has resolved." }
+        labels: { type: object, description: The labels that all its jobs have. }
+        message:
+          type: [object, "null"]
+          description: Only in a delivery to a receiver that has a template or mentions, and never on the topic.
+          properties:
+            title: { type: [string, "null"] }
+            text: { type: [string, "null"] }
+            mentions: { type: array, items: { type: string } }
     RecoveryOrdered:
       type: object
       properties:

@@ -68,6 +68,7 @@ class PollingIT {
                         "GET /jars",
                         "GET /applications/overview",
                         "GET /jobs/ID",
+                        "GET /jobs/ID/config",
                         "GET /jobs/ID/plan",
                         "GET /jobs/ID/vertices/ID",
                         "GET /jobs/ID/vertices/ID/subtasks/metrics",

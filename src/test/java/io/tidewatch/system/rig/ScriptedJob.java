@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tidewatch.events.JobLabels;
 import io.tidewatch.events.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,6 +44,7 @@ public final class ScriptedJob {
 
     private volatile String checkpointRoot = "hdfs://lake/checkpoints";
     private volatile String restored = "null";
+    private volatile Map<String, String> parameters = Map.of();
     private String state = "RUNNING";
     private boolean retaining = true;
     private int recordsPerSecond;
@@ -74,6 +76,11 @@ public final class ScriptedJob {
     /** That raises the advice no-restore-point. */
     public synchronized void notRetainingCheckpoints() {
         retaining = false;
+    }
+
+    public ScriptedJob labelled(String key, String value) {
+        parameters = Map.of(JobLabels.PARAMETER + key, value, "password", "hunter2");
+        return this;
     }
 
     public ScriptedJob checkpointingTo(String root) {
@@ -213,6 +220,9 @@ public final class ScriptedJob {
                         .replace("\"@path\"", Json.write(checkpointPath()))
                         .replace("\"@restored\"", restored);
             case "/plan" -> PLAN;
+            case "/config" ->
+                Json.write(
+                        Map.of("jid", id, "execution-config", Map.of("job-parallelism", 1, "user-config", parameters)));
             case "/metrics" -> "[{\"id\":\"numRestarts\",\"value\":\"0\"}]";
             case "" -> flow().job(now());
             default -> query == null ? ScriptedFlow.NAMES : flow().gauges(now());

@@ -2,9 +2,11 @@ package io.tidewatch.events;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param groups the jobs of a storm by their diagnosis, the largest group first
  * @param recovery null unless a recovery policy covers its run
  * @param downtimeMs from its run's failure to the start of the next run, once job-failed has resolved
+ * @param labels those that all its jobs have
+ * @param message only in a delivery to a receiver that has a template or mentions
  */
 public record Alert(
         UUID id,
@@ -45,7 +49,9 @@ public record Alert(
         @Nullable Diagnosis diagnosis,
         List<StormGroup> groups,
         @Nullable RecoveryStatus recovery,
-        @Nullable Long downtimeMs)
+        @Nullable Long downtimeMs,
+        Map<String, String> labels,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Message message)
         implements Event {
     public static final int MAX_RUNS = 25;
 
@@ -54,6 +60,7 @@ public record Alert(
         requireNonNull(state, "state");
         requireNonNull(startedAt, "startedAt");
         groups = groups == null ? List.of() : groups;
+        labels = labels == null ? Map.of() : labels;
     }
 
     /** An alert without a diagnosis. */
@@ -100,6 +107,8 @@ public record Alert(
                 null,
                 List.of(),
                 null,
+                null,
+                Map.of(),
                 null);
     }
 
@@ -146,19 +155,27 @@ public record Alert(
     }
 
     public Alert asUpdate() {
-        return with(job, true, diagnosis, groups, recovery, downtimeMs);
+        return with(job, true, diagnosis, groups, recovery, downtimeMs, labels, message);
     }
 
     public Alert withJob(@Nullable Job other) {
-        return with(other, update, diagnosis, groups, recovery, downtimeMs);
+        return with(other, update, diagnosis, groups, recovery, downtimeMs, labels, message);
     }
 
     public Alert withDiagnosis(@Nullable Diagnosis found, List<StormGroup> stormGroups) {
-        return with(job, update, found, stormGroups, recovery, downtimeMs);
+        return with(job, update, found, stormGroups, recovery, downtimeMs, labels, message);
     }
 
     public Alert withRecovery(@Nullable RecoveryStatus status, @Nullable Long downMs) {
-        return with(job, update, diagnosis, groups, status, downMs);
+        return with(job, update, diagnosis, groups, status, downMs, labels, message);
+    }
+
+    public Alert withLabels(Map<String, String> others) {
+        return with(job, update, diagnosis, groups, recovery, downtimeMs, others, message);
+    }
+
+    public Alert withMessage(@Nullable Message custom) {
+        return with(job, update, diagnosis, groups, recovery, downtimeMs, labels, custom);
     }
 
     private Alert with(
@@ -167,7 +184,9 @@ public record Alert(
             @Nullable Diagnosis found,
             List<StormGroup> stormGroups,
             @Nullable RecoveryStatus status,
-            @Nullable Long downMs) {
+            @Nullable Long downMs,
+            Map<String, String> otherLabels,
+            @Nullable Message custom) {
         return new Alert(
                 id,
                 rule,
@@ -191,7 +210,9 @@ public record Alert(
                 found,
                 stormGroups,
                 status,
-                downMs);
+                downMs,
+                otherLabels,
+                custom);
     }
 
     public enum State {
@@ -207,7 +228,19 @@ public record Alert(
     /** A page that helps with it. */
     public record Link(String title, String url) {}
 
-    public record AffectedRun(UUID id, String name, String jobId, RestorePoint restorePoint) {}
+    public record AffectedRun(
+            UUID id, String name, String jobId, RestorePoint restorePoint, Map<String, String> labels) {
+        public AffectedRun {
+            labels = labels == null ? Map.of() : labels;
+        }
+
+        public AffectedRun(UUID id, String name, String jobId, RestorePoint restorePoint) {
+            this(id, name, jobId, restorePoint, Map.of());
+        }
+    }
+
+    /** What a receiver's template made of the alert, and whom its routes mention. A null part is the usual one. */
+    public record Message(@Nullable String title, @Nullable String text, List<String> mentions) {}
 
     @Override
     public EventType type() {

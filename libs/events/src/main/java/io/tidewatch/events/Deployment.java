@@ -3,8 +3,10 @@ package io.tidewatch.events;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param rolledBack the operator runs the last stable spec, because the newest did not start
  * @param unsubmitted its FlinkSessionJobs that should run, and that the operator has not submitted
  * @param operated the operator manages it
+ * @param labels of its FlinkDeployment, its Service and the pods of its JobManager
  */
 public record Deployment(
         String namespace,
@@ -28,7 +31,8 @@ public record Deployment(
         @Nullable Crashes crashes,
         boolean rolledBack,
         List<SessionJob> unsubmitted,
-        boolean operated) {
+        boolean operated,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> labels) {
     private static final int MAX_SESSION_JOBS = 100;
 
     /**
@@ -68,6 +72,32 @@ public record Deployment(
                         .sorted(comparing(SessionJob::name))
                         .limit(MAX_SESSION_JOBS)
                         .toList();
+        labels = JobLabels.bounded(labels);
+    }
+
+    public Deployment(
+            String namespace,
+            String name,
+            Instant createdAt,
+            Phase phase,
+            @Nullable String trouble,
+            @Nullable String blueGreen,
+            @Nullable Crashes crashes,
+            boolean rolledBack,
+            List<SessionJob> unsubmitted,
+            boolean operated) {
+        this(
+                namespace,
+                name,
+                createdAt,
+                phase,
+                trouble,
+                blueGreen,
+                crashes,
+                rolledBack,
+                unsubmitted,
+                operated,
+                Map.of());
     }
 
     public Deployment(

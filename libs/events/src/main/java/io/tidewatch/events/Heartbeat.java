@@ -2,12 +2,19 @@ package io.tidewatch.events;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A service is alive, and has already sent every event for what it saw before {@code observedAt}. */
-public record Heartbeat(String service, List<BlindSpot> blindSpots, Instant observedAt) implements Event {
+public record Heartbeat(
+        String service,
+        List<BlindSpot> blindSpots,
+        Instant observedAt,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable SettingsStatus settings)
+        implements Event {
     public static final Duration INTERVAL = Duration.ofSeconds(5);
     public static final String POLLER = "poller-service";
     public static final String ARCHIVE = "archive-service";
@@ -26,6 +33,10 @@ public record Heartbeat(String service, List<BlindSpot> blindSpots, Instant obse
         service = Text.name(requireNonNull(service, "service"));
         blindSpots = List.copyOf(requireNonNull(blindSpots, "blindSpots"));
         observedAt = Times.checked(observedAt, "observedAt");
+    }
+
+    public Heartbeat(String service, List<BlindSpot> blindSpots, Instant observedAt) {
+        this(service, blindSpots, observedAt, null);
     }
 
     public Heartbeat(String service, Instant observedAt) {

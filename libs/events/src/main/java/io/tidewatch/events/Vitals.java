@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param streaming only for Spark, once it is seen streaming
  * @param failures when its tasks failed, by the engine's clock, oldest first, as far as the engine remembers
  * @param flow the latest reading
+ * @param labels those that the job gives itself
  */
 public record Vitals(
         boolean starved,
@@ -29,7 +31,8 @@ public record Vitals(
         @Nullable Streaming streaming,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Failure> failures,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JobType type,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Flow flow) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Flow flow,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, String> labels) {
     public static final int MAX_FAILURES = 20;
     public static final Vitals UNKNOWN = new Vitals(false, null, null, null, null);
 
@@ -107,6 +110,20 @@ public record Vitals(
                         .sorted(comparing(Failure::at))
                         .skip(Math.max(0, failures.size() - MAX_FAILURES))
                         .toList();
+        labels = labels == null ? null : JobLabels.bounded(labels);
+    }
+
+    public Vitals(
+            boolean starved,
+            @Nullable Instant changedAt,
+            @Nullable Checkpointing checkpointing,
+            @Nullable Checkpoints checkpoints,
+            @Nullable Load load,
+            @Nullable Streaming streaming,
+            @Nullable List<Failure> failures,
+            @Nullable JobType type,
+            @Nullable Flow flow) {
+        this(starved, changedAt, checkpointing, checkpoints, load, streaming, failures, type, flow, null);
     }
 
     public Vitals(
@@ -140,6 +157,11 @@ public record Vitals(
                 // Not kept: a JobManager that has taken over has had none of them.
                 later.failures,
                 later.type == null ? type : later.type,
-                later.flow == null ? flow : later.flow);
+                later.flow == null ? flow : later.flow,
+                later.labels == null ? labels : later.labels);
+    }
+
+    public Vitals withLabels(@Nullable Map<String, String> own) {
+        return new Vitals(starved, changedAt, checkpointing, checkpoints, load, streaming, failures, type, flow, own);
     }
 }

@@ -35,7 +35,19 @@ public final class ArchivedJob {
                 failures.map(Failures::latest).orElse(null),
                 checkpoints.map(Checkpoints::latest).orElse(Snapshots.NONE),
                 false,
-                new Vitals(false, null, null, null, null, null, null, type(row, entries), null));
+                new Vitals(
+                        false,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        type(row, entries),
+                        null,
+                        readable(entries.apply("/jobs/" + row.jobId() + "/config"), JobConfig::read)
+                                .map(config -> config.labelsIn(row.state()))
+                                .orElse(null)));
     }
 
     private static @Nullable JobType type(JobRow row, Function<String, Optional<byte[]>> entries) {

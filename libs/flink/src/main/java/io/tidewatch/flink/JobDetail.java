@@ -1,4 +1,4 @@
 package io.tidewatch.flink;
 
 /** The reply to one of the routes under {@code /jobs/<id>}. */
-public sealed interface JobDetail permits CheckpointSettings, Checkpoints, Failures, Plan, RestartMetric {}
+public sealed interface JobDetail permits CheckpointSettings, Checkpoints, Failures, JobConfig, Plan, RestartMetric {}

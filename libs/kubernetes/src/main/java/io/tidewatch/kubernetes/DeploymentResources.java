@@ -1,5 +1,6 @@
 package io.tidewatch.kubernetes;
 
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 
 import io.fabric8.kubernetes.api.model.Pod;
@@ -8,9 +9,11 @@ import io.tidewatch.events.Deployment;
 import io.tidewatch.events.Deployment.Phase;
 import io.tidewatch.events.Deployment.SessionJob;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The resources of one cluster. It has at least a Service, a FlinkDeployment, or a FlinkSessionJob that waits for it. */
@@ -22,6 +25,10 @@ record DeploymentResources(
         Optional<OperatorStatus> operated,
         List<OperatorStatus> waitingJobs,
         @Nullable String blueGreen) {
+
+    /** What Flink and Kubernetes add to tell pods apart. */
+    private static final Pattern NOT_OF_THE_JOB = Pattern.compile(
+            "component|type|.*-hash|controller-uid|job-name|(apps|batch|statefulset)\\.kubernetes\\.io/.*");
 
     Deployment deployment(Optional<Deployment> before, Instant now) {
         List<Pod> pods = jobManagerPods();
@@ -39,7 +46,21 @@ record DeploymentResources(
                 PodCrashes.after(before.map(Deployment::crashes).orElse(null), pods, now),
                 operated.filter(OperatorStatus::isRolledBack).isPresent(),
                 waitingJobs.stream().map(job -> sessionJob(job, waited, now)).toList(),
-                operated.isPresent());
+                operated.isPresent(),
+                labels(pods, before));
+    }
+
+    /** A JobManager's pod is gone just when its team must be told, so what it had is kept until there is another. */
+    private Map<String, String> labels(List<Pod> pods, Optional<Deployment> before) {
+        Map<String, String> labels = new HashMap<>(pods.stream()
+                .max(comparing(ClusterResources::createdAt))
+                .map(pod -> pod.getMetadata().getLabels())
+                .or(() -> before.map(Deployment::labels))
+                .orElse(Map.of()));
+        service.ifPresent(found -> labels.putAll(found.getMetadata().getLabels()));
+        operated.ifPresent(found -> labels.putAll(found.resource().getMetadata().getLabels()));
+        labels.keySet().removeIf(NOT_OF_THE_JOB.asMatchPredicate());
+        return labels;
     }
 
     private Instant createdAt() {

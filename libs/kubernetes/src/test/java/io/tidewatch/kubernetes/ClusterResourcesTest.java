@@ -286,4 +286,17 @@ class ClusterResourcesTest {
                         .crashes())
                 .isEqualTo(new Crashes(2, List.of(time(1), time(3)), why));
     }
+
+    @Test
+    void aClusterKeepsThePodsLabelsWhileItHasNoPod() {
+        Service service = service("orders-rest", "{name: rest, port: 8081}");
+        Pod pod = resource(Pod.class, "orders-1", "status: {phase: Running}");
+        pod.getMetadata().getLabels().putAll(Map.of("team", "payments", "pod-template-hash", "5d9c"));
+
+        assertThat(last(
+                                new ClusterResources(List.of(service), List.of(pod), List.of(), List.of()),
+                                new ClusterResources(List.of(service), List.of(), List.of(), List.of()))
+                        .labels())
+                .isEqualTo(Map.of("app", "orders", "team", "payments"));
+    }
 }

@@ -3,6 +3,7 @@ package io.tidewatch.spark;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tidewatch.events.JobLabels;
 import io.tidewatch.events.Setup;
 import io.tidewatch.replies.Reply;
 import java.util.Map;
@@ -16,10 +17,7 @@ public final class Environment {
 
     /** Spark hides every value that has "token" in it, so of the plugin only its key tells. */
     public static Setup read(byte[] body) {
-        Map<String, String> properties = Reply.field(Reply.parse(body), "sparkProperties", JsonNode::isArray)
-                .valueStream()
-                .collect(toMap(
-                        pair -> pair.path(0).asText(), pair -> pair.path(1).asText(), (first, last) -> last));
+        Map<String, String> properties = properties(body);
         boolean logsIn = Stream.of("spark.kerberos.keytab", "spark.yarn.keytab")
                         .anyMatch(key -> !properties.getOrDefault(key, "").isBlank())
                 || "ccache".equals(properties.get("spark.kerberos.renewal.credentials"));
@@ -27,6 +25,19 @@ public final class Environment {
         Setup.TokenSupply supply =
                 logsIn ? Setup.TokenSupply.KEYTAB : plugin ? Setup.TokenSupply.PLUGIN : Setup.TokenSupply.RENEWED;
         return new Setup(false, supply, true, null, false, hidesOutcome(properties));
+    }
+
+    /** spark-submit drops every key that does not start with "spark.", so a label's key may start with that too. */
+    public static Map<String, String> labels(byte[] body) {
+        return JobLabels.among(properties(body).entrySet().stream()
+                .map(property -> Map.entry(property.getKey().replaceFirst("^spark\\.", ""), property.getValue())));
+    }
+
+    private static Map<String, String> properties(byte[] body) {
+        return Reply.field(Reply.parse(body), "sparkProperties", JsonNode::isArray)
+                .valueStream()
+                .collect(toMap(
+                        pair -> pair.path(0).asText(), pair -> pair.path(1).asText(), (first, last) -> last));
     }
 
     /** In client mode the application master reports SUCCEEDED when its driver goes away, unless it is told otherwise. */

@@ -6,6 +6,7 @@ import io.tidewatch.flink.Checkpoints;
 import io.tidewatch.flink.ClusterSettings;
 import io.tidewatch.flink.Failures;
 import io.tidewatch.flink.Jars;
+import io.tidewatch.flink.JobConfig;
 import io.tidewatch.flink.JobDetail;
 import io.tidewatch.flink.Overview;
 import io.tidewatch.flink.OverviewReader;
@@ -51,6 +52,10 @@ record FlinkClient(ClusterRequests requests) {
             case FAILURES -> requests.read(response, Failures::read);
             case PLAN ->
                 response.status() == 404 ? Future.succeededFuture(Plan.UNKNOWN) : requests.read(response, Plan::read);
+            case CONFIG ->
+                response.status() == 404
+                        ? Future.succeededFuture(JobConfig.NONE)
+                        : requests.read(response, JobConfig::read);
             case RESTARTS -> requests.read(response, RestartMetric::read);
             case CHECKPOINTS ->
                 isBatchJob(response)

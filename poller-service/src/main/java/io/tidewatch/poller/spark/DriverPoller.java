@@ -16,6 +16,7 @@ import io.tidewatch.spark.SparkApplication;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -26,13 +27,15 @@ import org.jspecify.annotations.Nullable;
 final class DriverPoller implements PollScheduler.Listener<SparkApplication> {
     private static final Logger LOG = Logger.getLogger(DriverPoller.class);
 
+    private record Conf(Setup setup, Map<String, String> labels) {}
+
     private final Cluster cluster;
     private final ClusterRequests requests;
     private final EventSink events;
     private final EventLoop loop;
     private final Supplier<Duration> metricsInterval;
     private @Nullable StreamReader stream;
-    private @Nullable Setup setup;
+    private @Nullable Conf conf;
     private @Nullable JobReport published;
     private boolean announced;
     private Instant detailsDue = Instant.EPOCH;
@@ -64,7 +67,7 @@ final class DriverPoller implements PollScheduler.Listener<SparkApplication> {
     public void onReply(SparkApplication application) {
         if (stream == null || !stream.application().equals(application)) {
             stream = new StreamReader(application, requests, metricsInterval, loop::now);
-            setup = null;
+            conf = null;
             announced = false;
             detailsDue = Instant.EPOCH;
         }
@@ -72,7 +75,7 @@ final class DriverPoller implements PollScheduler.Listener<SparkApplication> {
         publish(current);
         if (!loop.now().isBefore(detailsDue)) {
             detailsDue = Instant.MAX;
-            current.read().compose(unused -> readSetup(current)).onComplete(done -> detailsRead(current, done.cause()));
+            current.read().compose(unused -> readConf(current)).onComplete(done -> detailsRead(current, done.cause()));
         }
     }
 
@@ -81,13 +84,15 @@ final class DriverPoller implements PollScheduler.Listener<SparkApplication> {
         stream = null;
     }
 
-    private Future<Optional<Setup>> readSetup(StreamReader current) {
-        return setup != null || current.latest() == null
+    private Future<Optional<Conf>> readConf(StreamReader current) {
+        return conf != null || current.latest() == null
                 ? Future.succeededFuture(Optional.empty())
-                : requests.find(current.application().path(Environment.ROUTE), Environment::read)
+                : requests.find(
+                                current.application().path(Environment.ROUTE),
+                                body -> new Conf(Environment.read(body), Environment.labels(body)))
                         .onSuccess(read -> {
                             if (current.equals(stream) && read.isPresent()) {
-                                setup = read.get();
+                                conf = read.get();
                                 announced = false;
                             }
                         });
@@ -114,7 +119,17 @@ final class DriverPoller implements PollScheduler.Listener<SparkApplication> {
         String jobId = application.id().equals(cluster.id())
                 ? application.id() + "_" + application.attempt()
                 : application.id();
-        Vitals vitals = new Vitals(false, null, null, null, null, current.latest(), null, null, current.flow());
+        Vitals vitals = new Vitals(
+                false,
+                null,
+                null,
+                null,
+                null,
+                current.latest(),
+                null,
+                null,
+                current.flow(),
+                conf == null ? null : conf.labels());
         JobReport report = new JobReport(
                 jobId,
                 application.name(),
@@ -132,7 +147,8 @@ final class DriverPoller implements PollScheduler.Listener<SparkApplication> {
             published = report;
         }
         if (!announced) {
-            events.add(new ClusterReached(cluster, Set.of(jobId), true, null, setup, loop.now()));
+            events.add(new ClusterReached(
+                    cluster, Set.of(jobId), true, null, conf == null ? null : conf.setup(), loop.now()));
             announced = true;
         }
     }

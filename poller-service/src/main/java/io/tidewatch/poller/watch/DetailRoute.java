@@ -7,6 +7,7 @@ public enum DetailRoute {
     FAILURES("/exceptions"),
     CHECKPOINTS("/checkpoints"),
     CHECKPOINT_SETTINGS("/checkpoints/config"),
+    CONFIG("/config"),
     PLAN("/plan"),
     RESTARTS("/metrics?get=" + String.join(",", RestartMetric.NAMES));
 

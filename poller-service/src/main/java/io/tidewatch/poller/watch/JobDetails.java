@@ -9,6 +9,7 @@ import io.tidewatch.events.Snapshots;
 import io.tidewatch.flink.CheckpointSettings;
 import io.tidewatch.flink.Checkpoints;
 import io.tidewatch.flink.Failures;
+import io.tidewatch.flink.JobConfig;
 import io.tidewatch.flink.JobDetail;
 import io.tidewatch.flink.Plan;
 import io.tidewatch.flink.RestartMetric;
@@ -26,8 +27,9 @@ record JobDetails(
         @Nullable Failures failures,
         @Nullable Cause survivedCause,
         int restarts,
-        @Nullable Plan plan) {
-    static final JobDetails EMPTY = new JobDetails(null, null, null, null, 0, null);
+        @Nullable Plan plan,
+        @Nullable JobConfig config) {
+    static final JobDetails EMPTY = new JobDetails(null, null, null, null, 0, null, null);
 
     /**
      * Each route can count too few restarts, so the highest count is kept.
@@ -36,23 +38,27 @@ record JobDetails(
      */
     JobDetails with(JobDetail detail, JobState state, boolean first) {
         if (detail instanceof CheckpointSettings answer) {
-            return new JobDetails(answer, checkpoints, failures, survivedCause, restarts, plan);
+            return new JobDetails(answer, checkpoints, failures, survivedCause, restarts, plan, config);
         }
         if (detail instanceof Plan answer) {
-            return new JobDetails(settings, checkpoints, failures, survivedCause, restarts, answer);
+            return new JobDetails(settings, checkpoints, failures, survivedCause, restarts, answer, config);
+        }
+        if (detail instanceof JobConfig answer) {
+            return new JobDetails(settings, checkpoints, failures, survivedCause, restarts, plan, answer);
         }
         if (detail instanceof Checkpoints answer) {
             return new JobDetails(
-                    settings, answer, failures, survivedCause, Math.max(restarts, answer.restores() - 1), plan);
+                    settings, answer, failures, survivedCause, Math.max(restarts, answer.restores() - 1), plan, config);
         }
         if (detail instanceof Failures answer) {
             boolean survived = state != JobState.FAILING && state != JobState.FAILED && !answer.lastWasFinal();
             int count = Math.max(restarts, answer.restarts(state));
             Failures kept = withSteadyCause(answer, first || count > restarts);
-            return new JobDetails(settings, checkpoints, kept, survived ? kept.latest() : survivedCause, count, plan);
+            return new JobDetails(
+                    settings, checkpoints, kept, survived ? kept.latest() : survivedCause, count, plan, config);
         }
         int count = Math.max(restarts, ((RestartMetric) detail).restarts());
-        return new JobDetails(settings, checkpoints, failures, survivedCause, count, plan);
+        return new JobDetails(settings, checkpoints, failures, survivedCause, count, plan, config);
     }
 
     /**
@@ -78,7 +84,7 @@ record JobDetails(
 
     /** For a job whose start time moved: it may be another run under the same id. */
     JobDetails forPossibleNewRun() {
-        return new JobDetails(null, null, null, survivedCause, 0, null);
+        return new JobDetails(null, null, null, survivedCause, 0, null, null);
     }
 
     /** Its vertices tell its checkpoints from those of another program in the same directory. */

@@ -39,7 +39,7 @@ public final class JobTracker {
             List.of(FLINK_CACHE_TIME, Duration.ofSeconds(12), Duration.ofSeconds(15));
 
     private static final List<DetailRoute> AWAITED_ROUTES =
-            List.of(DetailRoute.FAILURES, DetailRoute.CHECKPOINTS, DetailRoute.CHECKPOINT_SETTINGS);
+            List.of(DetailRoute.FAILURES, DetailRoute.CHECKPOINTS, DetailRoute.CHECKPOINT_SETTINGS, DetailRoute.CONFIG);
 
     private final JobRow row;
     private final Instant changedAt;
@@ -160,6 +160,9 @@ public final class JobTracker {
         if (route == DetailRoute.PLAN) {
             return known.needsPlan(row.jobId());
         }
+        if (route == DetailRoute.CONFIG && known.config() != null) {
+            return false;
+        }
         return route == DetailRoute.CHECKPOINT_SETTINGS
                 ? row.state() == JobState.RUNNING && known.settings() == null
                 // It answers 500 until it has a graph.
@@ -186,7 +189,7 @@ public final class JobTracker {
                         .map(changedAt::plus)
                         .filter(time -> known.cause() != null && time.isAfter(last))
                         .findFirst();
-            case FAILURES, CHECKPOINT_SETTINGS, PLAN -> Optional.empty();
+            case FAILURES, CHECKPOINT_SETTINGS, CONFIG, PLAN -> Optional.empty();
         };
     }
 
@@ -225,7 +228,8 @@ public final class JobTracker {
                         null,
                         known.failures() == null ? null : known.failures().times(),
                         type(),
-                        flow));
+                        flow,
+                        known.config() == null ? null : known.config().labelsIn(row.state())));
     }
 
     private Vitals.@Nullable Checkpoints checkpoints() {

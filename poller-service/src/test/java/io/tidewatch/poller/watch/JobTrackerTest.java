@@ -12,6 +12,7 @@ import io.tidewatch.events.Vitals;
 import io.tidewatch.flink.CheckpointSettings;
 import io.tidewatch.flink.Checkpoints;
 import io.tidewatch.flink.Failures;
+import io.tidewatch.flink.JobConfig;
 import io.tidewatch.flink.JobDetail;
 import io.tidewatch.flink.JobRow;
 import io.tidewatch.flink.Plan;
@@ -102,6 +103,10 @@ class JobTrackerTest {
         answer(DetailRoute.FAILURES, 0, new Failures(null, 0, false));
         answer(DetailRoute.CHECKPOINTS, 0, Checkpoints.NONE);
         answer(DetailRoute.CHECKPOINT_SETTINGS, 0, CheckpointSettings.BATCH);
+        assertThat(watch.isWaitingForDetails(at(0.1)))
+                .as("its labels decide who is told")
+                .isTrue();
+        answer(DetailRoute.CONFIG, 0, JobConfig.NONE);
         assertThat(watch.isWaitingForDetails(at(0.1))).isFalse();
     }
 
@@ -215,6 +220,16 @@ class JobTrackerTest {
     }
 
     @Test
+    void aJobsLabelsAreReadOnceAndAreNotKnownIfItFailedWithoutAny() {
+        answer(DetailRoute.CONFIG, 1, JobConfig.NONE);
+        assertThat(watch.report(at(1), null, null).vitals().labels()).isEmpty();
+        failAt(5, FATAL, false);
+
+        assertThat(watch.due(DetailRoute.CONFIG)).isEmpty();
+        assertThat(watch.report(at(5), null, null).vitals().labels()).isNull();
+    }
+
+    @Test
     void anInitializingJobIsAskedNothing() {
         watch = JobTracker.first(row(JobState.INITIALIZING, 0), at(0));
         assertThat(Stream.of(DetailRoute.values()).flatMap(route -> watch.due(route).stream()))
@@ -243,6 +258,7 @@ class JobTrackerTest {
             case FAILURES -> new Failures(null, 0, false);
             case CHECKPOINTS -> checkpoint(second / 30 * 30, false);
             case CHECKPOINT_SETTINGS -> new CheckpointSettings(new Vitals.Checkpointing(30_000L, 600_000, true, false));
+            case CONFIG -> JobConfig.NONE;
             case PLAN -> Plan.UNKNOWN;
             case RESTARTS -> new RestartMetric(0);
         };
