@@ -2,10 +2,8 @@ package io.tidewatch.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.deque.html.axecore.playwright.AxeBuilder;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.options.ColorScheme;
 import io.tidewatch.events.Json;
 import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
@@ -24,7 +22,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -99,30 +96,6 @@ class PagesIT {
         dashboard.closePages();
     }
 
-    /** At both widths and in both themes, the page fits and axe-core finds nothing serious. */
-    private static void inspect(String name, Page page) {
-        for (int width : List.of(1280, 390)) {
-            page.setViewportSize(width, 800);
-            page.emulateMedia(
-                    new Page.EmulateMediaOptions().setColorScheme(width == 390 ? ColorScheme.DARK : ColorScheme.LIGHT));
-            Wait.until(() -> assertThat(page.evaluate("document.documentElement.scrollWidth"))
-                    .as(name)
-                    .isEqualTo(width));
-            page.screenshot(new Page.ScreenshotOptions()
-                    .setFullPage(true)
-                    .setPath(dashboard.rig.directory.resolve(name + "-" + width + ".png")));
-            assertThat(new AxeBuilder(page)
-                            .analyze().getViolations().stream()
-                                    .filter(rule ->
-                                            Set.of("serious", "critical").contains(rule.getImpact()))
-                                    .map(rule -> rule.getId() + " "
-                                            + rule.getNodes().get(0).getHtml()
-                                            + rule.getNodes().get(0).getFailureSummary()))
-                    .as("%s at %d", name, width)
-                    .isEmpty();
-        }
-    }
-
     @Test
     @Order(1)
     void aJobsPageHasItsFlowItsGraphAndItsRuns() {
@@ -144,19 +117,19 @@ class PagesIT {
         assertThat(page.locator("[id^=firing-]", new Page.LocatorOptions().setHasText("started without its state"))
                         .innerText())
                 .startsWith("firing");
-        inspect("job-running", page);
+        dashboard.inspect("job-running", page);
         String link = dashboard.fail(job, "Connection refused: payments-db:5432");
         page.locator("#chart-rate .alert").waitFor();
         assertThat(page.locator("#diagnosis").boundingBox().y)
                 .isLessThan(page.locator("#facts").boundingBox().y);
-        inspect("job-failed", page);
+        dashboard.inspect("job-failed", page);
         Page alert = dashboard.open("on-call", link);
         alert.locator("#restore .badge.good").waitFor();
-        inspect("alert", alert);
+        dashboard.inspect("alert", alert);
         alert.getByText("Silence…").click();
         alert.keyboard().type(" \n");
         alert.locator("#silence-reason-error").waitFor();
-        inspect("wrong-form", alert);
+        dashboard.inspect("wrong-form", alert);
     }
 
     @Test
@@ -195,7 +168,7 @@ class PagesIT {
                 .isEqualTo(13);
         Page page = dashboard.open("on-call", "/alerts/" + storm);
         assertThat(page.locator("#earlier li, #jobs li").count()).isEqualTo(13);
-        inspect("storm", page);
+        dashboard.inspect("storm", page);
         assertThat(page.locator("#silence").textContent()).contains("every job of north");
         page.getByText("Close…").click();
         assertThat(page.locator("#close").innerText()).contains("the 3 open alerts", "Also the 10 open alerts");
@@ -223,7 +196,7 @@ class PagesIT {
         assertThat(fleet.locator("tbody .name").allInnerTexts())
                 .anyMatch(name -> name.endsWith(",eu"))
                 .anyMatch(name -> name.endsWith(",us"));
-        inspect("fleet", fleet);
+        dashboard.inspect("fleet", fleet);
         assertThat(dashboard.open("reader", link).locator("#unrouted").innerText())
                 .contains("reached nobody");
         Page clusters = dashboard.open("reader", "/clusters?q=+");
@@ -231,7 +204,7 @@ class PagesIT {
                 .contains(WEST.url(), "unreachable", "since", "not known");
         assertThat(clusters.locator("tbody tr").first().innerText())
                 .contains("source lake", "cannot be read", "since", "What to do");
-        inspect("clusters", clusters);
+        dashboard.inspect("clusters", clusters);
         clusters.locator("#cluster-west [data-label='Live jobs'] a").click();
         assertThat(clusters.locator("tbody .name").innerText()).isEqualTo("inventory");
         api.with("X-User", "on-call")
@@ -253,11 +226,11 @@ class PagesIT {
                         "/tokens",
                         "runbook",
                         "/runbook")
-                .forEach((name, url) -> inspect(name, dashboard.open("on-call", url)));
+                .forEach((name, url) -> dashboard.inspect(name, dashboard.open("on-call", url)));
         Page missing = dashboard.browser.page(Map.of("X-User", "reader"));
         missing.navigate(api.url() + "/nowhere");
         assertThat(missing.locator("main").innerText()).contains("no page").doesNotContain("openapi");
-        inspect("missing", missing);
+        dashboard.inspect("missing", missing);
     }
 
     @Test

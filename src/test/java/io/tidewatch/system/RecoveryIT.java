@@ -160,11 +160,7 @@ class RecoveryIT {
             Page page =
                     browser.follow(awaitAlert("asked", "job-failed").path("url").asText(), "Recover…");
             assertThat(page.locator("#plan").innerText()).contains("job.jar", "/chk-");
-            for (int width : List.of(1280, 390)) {
-                page.setViewportSize(width, 800);
-                page.screenshot(
-                        new Page.ScreenshotOptions().setPath(rig.directory.resolve("recover-" + width + ".png")));
-            }
+            Browser.inspect(page, rig.directory, "recover");
             page.getByText("Recover now").click();
             page.locator("#recoveries").getByText("succeeded").waitFor();
         }

@@ -68,8 +68,11 @@ class ReleaseArtifactsIT {
         FlinkJob job = flink.submit(JobPlan.named("orders").checkpointEvery(Duration.ofSeconds(2)));
         api.awaitRun(job.id(), run -> run.hasNonNull("lastSnapshot"));
         job.fail("Connection refused");
-        Wait.until(() -> assertThat(hook.about(job.id())).isNotEmpty());
-        JsonNode alert = hook.about(job.id()).get(0).alert();
+        // A recovery may have resolved it already.
+        JsonNode alert = Wait.forOne(() -> hook.about(job.id()).stream()
+                        .filter(request -> !request.what().equals("job-failed resolved"))
+                        .toList())
+                .alert();
         assertThat(alert.path("cause").asText()).endsWith("Connection refused");
         assertThat(alert.at("/restorePoint/status").asText()).as("%s", alert).isEqualTo("verified");
     }

@@ -1,10 +1,16 @@
 package io.tidewatch.system.rig;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.deque.html.axecore.playwright.AxeBuilder;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.options.ColorScheme;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The machine's Chromium, in a zone of its own. */
 public final class Browser implements AutoCloseable {
@@ -40,6 +46,30 @@ public final class Browser implements AutoCloseable {
         page.locator("a.button", new Page.LocatorOptions().setHasText(link)).click();
         page.waitForURL(next -> !next.equals(url));
         return page;
+    }
+
+    /** At both widths and in both themes, the page fits and axe-core finds nothing serious. A picture of each stays in the directory. */
+    public static void inspect(Page page, Path directory, String name) {
+        for (int width : List.of(1280, 390)) {
+            page.setViewportSize(width, 800);
+            page.emulateMedia(
+                    new Page.EmulateMediaOptions().setColorScheme(width == 390 ? ColorScheme.DARK : ColorScheme.LIGHT));
+            Wait.until(() -> assertThat(page.evaluate("document.documentElement.scrollWidth"))
+                    .as(name)
+                    .isEqualTo(width));
+            page.screenshot(new Page.ScreenshotOptions()
+                    .setFullPage(true)
+                    .setPath(directory.resolve(name + "-" + width + ".png")));
+            assertThat(new AxeBuilder(page)
+                            .analyze().getViolations().stream()
+                                    .filter(rule ->
+                                            Set.of("serious", "critical").contains(rule.getImpact()))
+                                    .map(rule -> rule.getId() + " "
+                                            + rule.getNodes().get(0).getHtml()
+                                            + rule.getNodes().get(0).getFailureSummary()))
+                    .as("%s at %d", name, width)
+                    .isEmpty();
+        }
     }
 
     public void closePages() {

@@ -48,6 +48,10 @@ public final class Dashboard implements AutoCloseable {
         return page;
     }
 
+    public void inspect(String name, Page page) {
+        Browser.inspect(page, rig.directory, name);
+    }
+
     /** Returns once each page has been refreshed twice. */
     public static void awaitTwoRefreshes(Page... pages) {
         for (int i = 0; i < 2; i++) {
