@@ -24,3 +24,10 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- $quarkus := merge (dict "datasource.jdbc.url" .Values.database.url "log.console.json.enabled" .Values.jsonLogs) .Values.quarkus -}}
 {{- dict "tidewatch" $settings "kafka" $kafka "quarkus" $quarkus | toYaml -}}
 {{- end -}}
+
+{{/* The part of it that needs a restart. docs/reloading.md lists the keys. */}}
+{{- define "tidewatch.settingsReadAtStart" -}}
+{{- $file := include "tidewatch.settings" . | fromYaml -}}
+{{- $own := $file.tidewatch -}}
+{{- list $file.kafka $file.quarkus (pick $own "topics" "hadoop" "s3") $own.access.oidc (pick ($own.archives | default dict) "dirs" "flink-config") (pick ($own.history | default dict) "address" "port") | toJson -}}
+{{- end -}}

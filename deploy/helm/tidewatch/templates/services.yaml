@@ -25,8 +25,8 @@ spec:
   template:
     metadata:
       labels: {{- $labels | nindent 8 }}
-      # The services read their settings only at startup, so a change must restart the pods.
-      annotations: {{ merge (dict "checksum/settings" (include "tidewatch.settings" $ | sha256sum)) ($service.podAnnotations | default dict) | toJson }}
+      # The services reload the other settings.
+      annotations: {{ merge (dict "checksum/settings" (include "tidewatch.settingsReadAtStart" $ | sha256sum)) ($service.podAnnotations | default dict) | toJson }}
     spec:
       serviceAccountName: {{ $fullName }}
       # A Service named kafka or tidewatch would add environment variables that are mistaken for settings.

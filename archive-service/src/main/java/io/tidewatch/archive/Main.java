@@ -29,6 +29,12 @@ public final class Main implements Launch.Plan {
         HadoopProfiles.check(settings.hadoop());
     }
 
+    @Override
+    public void checkAtStart(Settings settings) {
+        Launch.requireFree(
+                settings.history().address(), "" + settings.history().port(), "tidewatch.history.address and .port");
+    }
+
     /** The History Server takes Quarkus's main port, and health and metrics stay where they are expected. */
     @Override
     public Map<String, String> platform(Settings settings, String host, String port) {
@@ -36,7 +42,7 @@ public final class Main implements Launch.Plan {
         String historyPort = Integer.toString(history.port());
         Map<String, String> keys =
                 new HashMap<>(Logins.platform(settings.access(), history.address(), history.publicUrl()));
-        Launch.requireFree(history.address(), historyPort, "tidewatch.history.address and .port");
+
         keys.putAll(Map.of(
                 "quarkus.http.host",
                 history.address(),

@@ -3,6 +3,7 @@ package io.tidewatch.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tidewatch.cli.demo.DemoCommand;
+import io.tidewatch.cli.doctor.CheckCommand;
 import io.tidewatch.cli.doctor.DoctorCommand;
 import io.tidewatch.cli.query.AlertActionCommand;
 import io.tidewatch.cli.query.AlertCommand;
@@ -10,7 +11,9 @@ import io.tidewatch.cli.query.AlertsCommand;
 import io.tidewatch.cli.query.ExplainCommand;
 import io.tidewatch.cli.query.JobsCommand;
 import io.tidewatch.cli.query.LeftoversCommand;
+import io.tidewatch.cli.query.PreviewCommand;
 import io.tidewatch.cli.query.RecoverCommand;
+import io.tidewatch.cli.query.ReportCommand;
 import io.tidewatch.cli.query.ResendCommand;
 import io.tidewatch.cli.query.RestorePointCommand;
 import io.tidewatch.cli.query.RouteCommand;
@@ -42,7 +45,9 @@ import picocli.CommandLine.Command;
             AlertActionCommand.Acknowledge.class,
             AlertActionCommand.Close.class,
             SilenceCommand.class,
+            ReportCommand.class,
             RouteCommand.class,
+            PreviewCommand.class,
             TestReceiverCommand.class,
             ResendCommand.class,
             ExplainCommand.class,
@@ -51,6 +56,7 @@ import picocli.CommandLine.Command;
             WaitCommand.class,
             TokensCommand.class,
             LeftoversCommand.class,
+            CheckCommand.class,
             DoctorCommand.class
         })
 public final class Tidewatch {

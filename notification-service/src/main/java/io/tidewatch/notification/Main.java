@@ -4,7 +4,6 @@ import io.quarkus.runtime.annotations.QuarkusMain;
 import io.tidewatch.access.Logins;
 import io.tidewatch.service.Launch;
 import io.tidewatch.settings.Settings;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
@@ -21,11 +20,6 @@ public final class Main implements Launch.Plan {
 
     @Override
     public Map<String, String> platform(Settings settings, String host, String port) {
-        Map<String, String> keys = new HashMap<>(Logins.platform(settings.access(), host, settings.publicUrl()));
-        // Without a policy, its topic is not created.
-        keys.put(
-                "mp.messaging.incoming.recovery-reports.enabled",
-                "" + !settings.recovery().isEmpty());
-        return keys;
+        return Logins.platform(settings.access(), host, settings.publicUrl());
     }
 }

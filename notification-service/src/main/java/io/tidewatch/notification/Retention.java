@@ -8,6 +8,8 @@ import io.tidewatch.notification.alerting.TimelineStore;
 import io.tidewatch.notification.delivery.DeliveryStore;
 import io.tidewatch.notification.fleet.FleetRetention;
 import io.tidewatch.notification.fleet.FlowStore;
+import io.tidewatch.notification.fleet.InterruptionStore;
+import io.tidewatch.notification.fleet.RunEvent;
 import io.tidewatch.notification.fleet.RunEventStore;
 import io.tidewatch.notification.restore.CheckStore;
 import io.tidewatch.service.Outages;
@@ -44,7 +46,9 @@ record Retention(Supplier<Settings.Retention> ages, Database database, Outages o
                 handle -> new FleetRetention(handle).deleteSnapshots(snapshots),
                 handle -> new FleetRetention(handle).deleteBatches(now.minus(ages.batches())),
                 handle -> new FlowStore(handle).deleteOld(ages.flow(), now),
-                handle -> new RunEventStore(handle).deleteOld(now.minus(ages.flow())),
+                handle -> new RunEventStore(handle).deleteOld(RunEvent.Kind.CHECKPOINT_FAILED, now.minus(ages.flow())),
+                handle -> new RunEventStore(handle).deleteOld(RunEvent.Kind.RESTART, alerts),
+                handle -> new InterruptionStore(handle).deleteOld(alerts),
                 handle -> new CheckStore(handle).deleteOld(snapshots, new AlertStore(handle).runsOfOpenAlerts(), now),
                 handle -> new DeliveryStore(handle).deleteEnded(deliveries),
                 handle -> new TimelineStore(handle).deleteDeliveries(deliveries),

@@ -1,11 +1,13 @@
 package io.tidewatch.notification;
 
 import io.quarkus.mailer.reactive.ReactiveMailer;
+import io.tidewatch.events.SettingsStatus;
 import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.PublicUrls;
 import io.tidewatch.notification.delivery.receivers.Receivers;
 import io.tidewatch.notification.fleet.Diagnoses;
 import io.tidewatch.notification.fleet.JobNames;
+import io.tidewatch.notification.fleet.LabelResolver;
 import io.tidewatch.notification.recovery.Policies;
 import io.tidewatch.service.CurrentSettings;
 import io.tidewatch.service.Publisher;
@@ -33,6 +35,21 @@ record SettingsParts(CurrentSettings settings) {
     @Produces
     Supplier<Diagnoses> diagnoses(Supplier<AlertPolicy> policy) {
         return () -> policy.get().diagnoses();
+    }
+
+    @Produces
+    Supplier<LabelResolver> labels(Supplier<AlertPolicy> policy) {
+        return () -> policy.get().labels();
+    }
+
+    @Produces
+    Supplier<SettingsStatus> status() {
+        return settings::status;
+    }
+
+    @Produces
+    Supplier<Map<String, Settings.Digest>> digests() {
+        return settings.part(Settings::digests);
     }
 
     @Produces

@@ -5,15 +5,17 @@ const UNITS = {
   bytes: [[1e12, " TB"], [1e9, " GB"], [1e6, " MB"], [1e3, " kB"], [1, " B"]],
   ms: [[3_600_000, " h"], [60_000, " min"], [1_000, " s"], [1, " ms"]],
   records: [[1e9, "G"], [1e6, "M"], [1e3, "k"], [1, ""]],
+  count: [[1, ""]],
 };
 const COLOURS = ["#1f93b3", "#d9822b", "#8a96a0", "#d6455d"];
 const MARKS = { restart: ["↻", "#d9822b", [2, 3]], alert: ["!", "#d6455d", []], "checkpoint-failed": ["✕", "#9a5fd0", [6, 3]] };
+const WHOLE_STEPS = [1, 10, 100, 1e3, 1e4, 1e5].flatMap((size) => [size, 2 * size, 5 * size]);
 const plots = new WeakMap();
 
 function format(value, unit) {
   if (value == null) return "";
   const [size, name] = UNITS[unit].find(([least]) => value >= least) ?? UNITS[unit].at(-1);
-  return `${+(value / size).toPrecision(3)}${name}`;
+  return `${+(value / size).toPrecision(unit === "count" ? 9 : 3)}${name}`;
 }
 
 // Each bar is drawn up to the sum of itself and those before it, and the tallest first.
@@ -54,6 +56,12 @@ function loneValues(plot, series) {
   return [...values.keys()].filter((at) => values[at] != null && values[at - 1] == null && values[at + 1] == null);
 }
 
+// A bar needs room on both sides of its time.
+function timeRange(chart, first, last) {
+  const margin = 1 + (last - first) / (chart.series[0].bars ? Math.min(50, 2 * chart.times.length) : 50);
+  return [first - margin, last + margin];
+}
+
 function create(element, chart) {
   const axis = { stroke: () => getComputedStyle(element).color, grid: { stroke: "#8883", width: 1 }, ticks: { show: false } };
   const series = layers(chart).map((layer, index) => ({
@@ -72,11 +80,11 @@ function create(element, chart) {
     height: 230,
     cursor: { drag: { x: false } },
     scales: {
-      x: { range: (plot, first, last) => [first - 1 - (last - first) / 50, last + 1 + (last - first) / 50] },
+      x: { range: (plot, first, last) => timeRange(chart, first, last) },
       y: { range: (plot, least, most) => [0, most * 1.15 || 1] },
     },
     hooks: { draw: [drawMarks] },
-    axes: [{ ...axis, space: 80, values: timeLabels, label: `Time in ${zoneAt(new Date())}`, labelSize: 16, labelFont: "12px system-ui" }, { ...axis, size: 62, values: (plot, ticks) => ticks.map((tick) => format(tick, chart.unit)) }],
+    axes: [{ ...axis, space: 80, values: timeLabels, label: `Time in ${zoneAt(new Date())}`, labelSize: 16, labelFont: "12px system-ui" }, { ...axis, size: 62, ...(chart.unit === "count" && { incrs: WHOLE_STEPS }), values: (plot, ticks) => ticks.map((tick) => format(tick, chart.unit)) }],
     series: [{ label: "Time", value: (plot, time) => (time == null ? "latest" : inFull(new Date(time * 1000))) }, ...series],
   }, [], element);
   new ResizeObserver(() => plot.setSize({ width: element.clientWidth, height: 230 })).observe(element);

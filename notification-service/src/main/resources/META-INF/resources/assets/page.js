@@ -5,7 +5,9 @@ import { showTimes } from "./times.js";
 
 session.stop();
 
-const INTERVAL = 5000;
+// A page that is costly to make says how seldom it is refreshed.
+const slow = document.querySelector("[data-refresh-seconds]")?.dataset.refreshSeconds;
+const INTERVAL = (slow ?? 5) * 1000;
 const TIMEOUT = 10_000;
 const { self, loaded } = document.body.dataset;
 const all = (selector) => [...document.querySelectorAll(selector)];
@@ -70,7 +72,7 @@ function tick() {
 let alerts;
 function listen() {
   alerts?.close();
-  if (document.hidden) return;
+  if (document.hidden || slow) return;
   alerts = new EventSource("api/v1/events?type=alert");
   for (const type of ["io.tidewatch.alert.fired", "io.tidewatch.alert.resolved"]) {
     // In a storm, at most one refresh a second.
@@ -117,4 +119,4 @@ tick();
 drawCharts();
 listen();
 setInterval(tick, 1000);
-refreshIn(1000);
+refreshIn(slow ? INTERVAL : 1000);

@@ -35,7 +35,8 @@ class ArchitectureTest {
     /** The rules, the fleet without its stores, and some single classes, each with its nested ones. */
     private static final Pattern DECISIONS = Pattern.compile(
             ROOT + "\\.(alerting\\.rules\\..*|diagnosis\\.(?!Catalogue).*|fleet\\.(?!\\w*Store|FleetRetention).*"
-                    + "|alerting\\.(AlertRecord|AlertChanges|AlertPolicy|Improvements|Labels|Muter|NotificationPlan|Notified|Selector|StormDiagnosis|Silence|Storms)"
+                    + "|alerting\\.(AlertRecord|AlertChanges|AlertPolicy|Improvements|Labels|Maintenance|Muter|NotificationPlan|Notified|Selector|StormDiagnosis|Silence|Storms)"
+                    + "|web\\.report\\.(?!ReportCsv).*"
                     + "|recovery\\.(Recovery|Situation|Decision|Conditions|Progress|Policies)"
                     + "|restore\\.(RestorePoints|Leftover|DirectoryUses)|delivery\\.RetrySchedule)(\\$.*)?");
 
@@ -54,6 +55,7 @@ class ArchitectureTest {
                     "flow",
                     "job_graph",
                     "run_event",
+                    "interruption",
                     "shard",
                     "heartbeat",
                     "token_grant",
@@ -61,9 +63,9 @@ class ArchitectureTest {
             "restore",
             List.of("restore_check"),
             "alerting",
-            List.of("alert", "alert_event", "audience", "silence", "evaluation", "changed_run"),
+            List.of("alert", "alert_event", "audience", "silence", "evaluation", "changed_run", "settings_problem"),
             "delivery",
-            List.of("delivery", "pace"),
+            List.of("delivery", "pace", "digest"),
             "recovery",
             List.of("recovery"));
 
@@ -181,6 +183,7 @@ class ArchitectureTest {
                         "java.lang..",
                         "java.util..",
                         "java.time..",
+                        "java.math",
                         "java.nio.charset",
                         "com.fasterxml.jackson.annotation",
                         "org.jspecify..")))

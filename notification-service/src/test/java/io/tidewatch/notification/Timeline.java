@@ -1,5 +1,6 @@
 package io.tidewatch.notification;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toMap;
 
 import io.tidewatch.events.Alert;
@@ -26,11 +27,14 @@ import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.AlertPresenter;
 import io.tidewatch.notification.alerting.AlertRecord;
+import io.tidewatch.notification.alerting.AlertStore;
 import io.tidewatch.notification.alerting.Dispatcher;
 import io.tidewatch.notification.alerting.PublicUrls;
 import io.tidewatch.notification.alerting.RuleEvaluator;
+import io.tidewatch.notification.alerting.Silence;
 import io.tidewatch.notification.delivery.receivers.TopicReceiver;
 import io.tidewatch.notification.fleet.JobNames;
+import io.tidewatch.notification.fleet.LabelResolver;
 import io.tidewatch.notification.fleet.StampedEvent;
 import io.tidewatch.notification.intake.Intake;
 import io.tidewatch.notification.recovery.Policies;
@@ -39,6 +43,7 @@ import io.tidewatch.service.CurrentSettings;
 import io.tidewatch.settings.Configuration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -69,7 +74,7 @@ public final class Timeline {
         dispatcher = new Dispatcher(settings.partWithRules(AlertPolicy::of));
         Supplier<JobNames> names = settings.part(all -> new JobNames(all.sources()));
         recoveries = new Recoveries(settings.part(Policies::of), dispatcher);
-        intake = new Intake(names, new RuleEvaluator(names, dispatcher), recoveries);
+        intake = new Intake(names, settings.part(LabelResolver::of), new RuleEvaluator(names, dispatcher), recoveries);
     }
 
     private static Configuration withOps(String... keys) {
@@ -103,6 +108,22 @@ public final class Timeline {
     /** What the service does by itself every second. */
     public Timeline review() {
         jdbi.useTransaction(handle -> dispatcher.reviewDue(handle, time(second)));
+        return this;
+    }
+
+    public Timeline silence(Silence silence) {
+        jdbi.useTransaction(handle -> dispatcher.startSilence(handle, silence, time(second)));
+        return this;
+    }
+
+    /** Of the open alerts of this rule, the newest. */
+    public Timeline acknowledge(String rule) {
+        jdbi.useTransaction(handle -> dispatcher.acknowledge(
+                handle,
+                Collections.max(new AlertStore(handle).openOf(rule, null), comparing(AlertRecord::startedAt)),
+                null,
+                null,
+                time(second)));
         return this;
     }
 
@@ -174,6 +195,10 @@ public final class Timeline {
 
         public Job showing(Vitals next) {
             return new Job(id, name, state, start, snapshots, cause, provisional, restarts, vitals.updatedBy(next));
+        }
+
+        public Job labelled(Map<String, String> own) {
+            return showing(vitals.withLabels(own));
         }
 
         public Job failed(String rootCause) {

@@ -69,7 +69,7 @@ class ArchitectureTest {
                         .flatMap(type -> type.getMethodCallsFromSelf().stream())
                         .filter(call -> call.getTargetOwner().isAssignableTo(WebClient.class))
                         .map(call -> call.getName()))
-                .containsOnly("wrap", "getAbs");
+                .containsOnly("wrap", "getAbs", "close");
     }
 
     @Test

@@ -15,15 +15,8 @@ public final class Main implements Launch.Plan {
     private static final Pattern UNUSED =
             Pattern.compile("tidewatch\\.(alerts|access|s3|archives|grants)\\..*|quarkus\\.(mailer|oidc)\\..*");
 
-    private static volatile Map<String, String> typed = Map.of();
-
     public static void main(String[] arguments) {
         Launch.service("recovery-service", 8085, new Main());
-    }
-
-    /** The settings before their variables are expanded. */
-    static Map<String, String> typedKeys() {
-        return typed;
     }
 
     @Override
@@ -35,12 +28,12 @@ public final class Main implements Launch.Plan {
     public Map<String, String> prepare(Map<String, String> keys) {
         Map<String, String> used = new TreeMap<>(keys);
         used.keySet().removeIf(UNUSED.asMatchPredicate());
-        typed = used;
+
         return used;
     }
 
     @Override
-    public void check(Settings settings) {
+    public void checkAtStart(Settings settings) {
         if (settings.recovery().isEmpty()) {
             throw new SettingsException("there is no policy under tidewatch.recovery, so this service is not needed");
         }

@@ -1,45 +1,54 @@
 package io.tidewatch.recovery;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidewatch.events.RecoveryOrdered;
 import io.tidewatch.events.Text;
 import io.tidewatch.flink.JobRow;
+import io.tidewatch.service.CurrentSettings;
 import io.tidewatch.settings.RecoveryArguments;
 import io.tidewatch.settings.RecoverySettings;
-import io.tidewatch.settings.Settings;
 import io.tidewatch.settings.SourceSettings;
 import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Checks a claimed order against this service's own settings, and submits the job as its policy says. */
 @Singleton
 final class Submitter {
-    private final Settings settings;
+    private record InForce(
+            Map<String, RecoverySettings> policies, Map<String, SourceSettings> sources, Secrets secrets) {}
+
     private final Vertx vertx;
     private final Clock clock;
-    private final Secrets secrets;
+    private final AtomicReference<InForce> inForce = new AtomicReference<>();
 
-    Submitter(Settings settings, Vertx vertx, Clock clock) {
-        this.settings = settings;
+    Submitter(CurrentSettings current, Vertx vertx, Clock clock) {
         this.vertx = vertx;
         this.clock = clock;
-        this.secrets = Secrets.of(settings, Main.typedKeys(), System.getenv());
+        current.follow(next -> inForce.set(new InForce(
+                next.settings().recovery(),
+                next.settings().sources(),
+                Secrets.of(next.settings(), next.keys(), System.getenv()))));
     }
 
     Result submit(RecoveryOrdered order, Instant startBy) {
-        RecoverySettings policy = settings.recovery().get(order.policy());
+        InForce settings = requireNonNull(inForce.get());
+        RecoverySettings policy = settings.policies().get(order.policy());
         SourceSettings source = settings.sources().get(order.cluster().source());
         if (policy == null || source == null) {
-            return Result.refused(
-                    "The recovery service's settings lack policy " + order.policy() + " or its source. Restart it.");
+            return Result.refused("The recovery service's settings lack policy " + order.policy()
+                    + " or its source. Its log says why.");
         }
         Result result = refusal(policy, order)
                 .map(Result::refused)
-                .orElseGet(() -> askAndSubmit(policy, source, order, startBy));
-        return new Result(result.outcome(), Text.message(secrets.hide(result.detail())));
+                .orElseGet(() -> askAndSubmit(policy, source, order, startBy, settings.secrets()));
+        return new Result(result.outcome(), Text.message(settings.secrets().hide(result.detail())));
     }
 
     /** The notification service has checked all this. An order could come from anyone who may write to its topic. */
@@ -57,7 +66,7 @@ final class Submitter {
     }
 
     private Result askAndSubmit(
-            RecoverySettings policy, SourceSettings source, RecoveryOrdered order, Instant startBy) {
+            RecoverySettings policy, SourceSettings source, RecoveryOrdered order, Instant startBy, Secrets secrets) {
         if (source.type() == SourceSettings.Type.FLINK || policy.flinkJar().isPresent()) {
             try (FlinkRest flink = new FlinkRest(policy, source, order, vertx)) {
                 Optional<JobRow> live = flink.jobs().stream()
@@ -89,7 +98,8 @@ final class Submitter {
 
     /** For an order whose replica stopped. Empty if it is safe to carry it out anew, which it is under a fixed job id. */
     Optional<Result> afterCrash(RecoveryOrdered order) {
-        RecoverySettings policy = settings.recovery().get(order.policy());
+        InForce settings = requireNonNull(inForce.get());
+        RecoverySettings policy = settings.policies().get(order.policy());
         SourceSettings source = settings.sources().get(order.cluster().source());
         Result unknown = Result.unknown("The recovery service stopped while it submitted the job.");
         if (policy == null || source == null || policy.flinkJar().isEmpty()) {

@@ -8,6 +8,7 @@ import io.tidewatch.archive.store.ArchiveStore;
 import io.tidewatch.archive.store.ChunkStore;
 import io.tidewatch.database.Database;
 import io.tidewatch.events.Heartbeat;
+import io.tidewatch.events.SettingsStatus;
 import io.tidewatch.events.Stamp;
 import io.tidewatch.service.CurrentSettings;
 import io.tidewatch.service.OutageException;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.jdbi.v3.core.Handle;
 
@@ -38,6 +40,7 @@ final class ArchiveIngester {
     private final DirectoryWatcher.Dependencies dependencies;
     private final Publisher publisher;
     private final Topics topics;
+    private final Supplier<SettingsStatus> settingsStatus;
     private final Map<String, DirectoryWatcher> watchers = new TreeMap<>();
     private CompletableFuture<Void> lastHeartbeat = CompletableFuture.completedFuture(null);
 
@@ -54,6 +57,7 @@ final class ArchiveIngester {
                 settings.part(Settings::archives), storages, database, outages, clock, metrics);
         this.publisher = publisher;
         this.topics = topics;
+        this.settingsStatus = settings::status;
         dependencies
                 .settings()
                 .get()
@@ -74,8 +78,9 @@ final class ArchiveIngester {
             List<Heartbeat.BlindSpot> blind = watchers.values().stream()
                     .flatMap(watcher -> watcher.blindSpot(now).stream())
                     .toList();
-            lastHeartbeat =
-                    publisher.send(new Heartbeat(Heartbeat.ARCHIVE, blind, now), Stamp.unowned(Stamp.ARCHIVES, now));
+            lastHeartbeat = publisher.send(
+                    new Heartbeat(Heartbeat.ARCHIVE, blind, now, settingsStatus.get()),
+                    Stamp.unowned(Stamp.ARCHIVES, now));
         }
     }
 

@@ -38,6 +38,9 @@ public final class AlertsCommand implements Runnable {
     int limit = 1_000;
 
     @Mixin
+    LabelOption label = new LabelOption();
+
+    @Mixin
     ApiClient api = new ApiClient();
 
     @Mixin
@@ -45,10 +48,13 @@ public final class AlertsCommand implements Runnable {
 
     @Override
     public void run() {
-        JsonNode alerts = api.list(
-                "alerts",
-                Map.of("state", state, "rule", rule, "storm", storm, "job", job, "source", source, "since", since),
-                limit);
+        JsonNode alerts = api.selecting(label)
+                .list(
+                        "alerts",
+                        Map.of(
+                                "state", state, "rule", rule, "storm", storm, "job", job, "source", source, "since",
+                                since),
+                        limit);
         api.show(terminal, alerts, "No alerts.", items -> table(items, Instant.now()));
         if (!api.json && alerts.path("next").isTextual()) {
             terminal.note("There are more alerts: raise --limit.");

@@ -22,9 +22,11 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -51,10 +53,18 @@ public final class ApiClient {
     @Option(names = "--json", description = "Print the API's JSON.")
     boolean json;
 
+    /** Each GET has these. */
+    private List<String> labels = List.of();
+
     public static ApiClient at(HttpUrl url) {
         ApiClient api = new ApiClient();
         api.url = url;
         return api;
+    }
+
+    ApiClient selecting(LabelOption option) {
+        labels = option.labels;
+        return this;
     }
 
     /** Follows the pages of a list until it has {@code limit} items. */
@@ -91,19 +101,28 @@ public final class ApiClient {
 
     /** Empty values are left out of the query. */
     public JsonNode get(String route, Map<String, String> query) {
-        String parameters = query.entrySet().stream()
+        return read(exchange(withQuery(route, query), HttpRequest.newBuilder()));
+    }
+
+    /** For an answer that is not JSON. */
+    String text(String route, Map<String, String> query) {
+        HttpResponse<String> response = exchange(withQuery(route, query), HttpRequest.newBuilder());
+        return response.statusCode() == 200 ? response.body() : read(response).toString();
+    }
+
+    private String withQuery(String route, Map<String, String> query) {
+        return Stream.concat(query.entrySet().stream(), labels.stream().map(label -> Map.entry("label", label)))
                 .filter(entry -> !entry.getValue().isEmpty())
                 .map(entry -> entry.getKey() + "=" + URLEncoder.encode(entry.getValue(), UTF_8))
-                .collect(joining("&"));
-        return exchange(route + "?" + parameters, HttpRequest.newBuilder());
+                .collect(joining("&", route + "?", ""));
     }
 
     JsonNode send(String method, String route, Map<String, ?> body) {
-        return exchange(
+        return read(exchange(
                 route,
                 HttpRequest.newBuilder()
                         .header("Content-Type", "application/json")
-                        .method(method, HttpRequest.BodyPublishers.ofString(Json.write(body))));
+                        .method(method, HttpRequest.BodyPublishers.ofString(Json.write(body)))));
     }
 
     /** Encodes user input as a single path segment. */
@@ -111,20 +130,23 @@ public final class ApiClient {
         return URLEncoder.encode(text.strip(), UTF_8).replace("+", "%20").replace(".", "%2E");
     }
 
-    private JsonNode exchange(String route, HttpRequest.Builder request) {
+    /** A pasted link may include the path of an API route or a dashboard page. */
+    private String base() {
+        return requireNonNull(url).base().replaceFirst("/(api/v1(/.*)?|(alerts|runs)/[\\w-]{36}|alerts)$", "");
+    }
+
+    private HttpResponse<String> exchange(String route, HttpRequest.Builder request) {
         HttpUrl address = requireNonNull(url);
         if (address.uri().getHost() == null) {
             throw new CommandException("--url needs a host name without underscores");
         }
-        // A pasted link may include the path of an API route or a dashboard page.
-        String base = address.base().replaceFirst("/(api/v1(/.*)?|(alerts|runs)/[\\w-]{36}|alerts)$", "");
+        String base = base();
         request.uri(URI.create(base + "/api/v1/" + route))
                 .version(HttpClient.Version.HTTP_1_1)
                 .timeout(Duration.ofMinutes(5));
         authorization(address).ifPresent(value -> request.header("Authorization", value));
         try {
-            return read(
-                    base, HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofString(UTF_8)));
+            return HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofString(UTF_8));
         } catch (IOException e) {
             String reason = e.getMessage() == null ? "" : " (" + e.getMessage() + ")";
             throw new CommandException(
@@ -145,8 +167,8 @@ public final class ApiClient {
         return Optional.of("Bearer " + token.strip());
     }
 
-    private static JsonNode read(String base, HttpResponse<String> response) {
-        String unexpectedReply = base + " does not answer like Tidewatch (HTTP " + response.statusCode() + ")";
+    private JsonNode read(HttpResponse<String> response) {
+        String unexpectedReply = base() + " does not answer like Tidewatch (HTTP " + response.statusCode() + ")";
         JsonNode body;
         try {
             body = Json.read(response.body(), JsonNode.class);

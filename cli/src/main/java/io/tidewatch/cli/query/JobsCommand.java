@@ -1,6 +1,7 @@
 package io.tidewatch.cli.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tidewatch.cli.CommandException;
 import io.tidewatch.cli.Terminal;
 import io.tidewatch.events.Text;
 import io.tidewatch.settings.Durations;
@@ -23,6 +24,15 @@ public final class JobsCommand implements Runnable {
             description = "Only jobs in this state, such as running or failed.")
     String state = "";
 
+    @Option(names = "--source", paramLabel = "SOURCE", description = "Only jobs of this source.")
+    String source = "";
+
+    @Option(names = "--unrouted", description = "Only the jobs whose failure would reach nobody, or only the fallback.")
+    boolean unrouted;
+
+    @Mixin
+    LabelOption label = new LabelOption();
+
     @Mixin
     ApiClient api = new ApiClient();
 
@@ -31,7 +41,11 @@ public final class JobsCommand implements Runnable {
 
     @Override
     public void run() {
-        JsonNode jobs = api.list("jobs", Map.of("state", state), Integer.MAX_VALUE);
+        if (unrouted) {
+            listUnrouted();
+            return;
+        }
+        JsonNode jobs = api.selecting(label).list("jobs", Map.of("state", state, "source", source), Integer.MAX_VALUE);
         api.show(terminal, jobs, "No jobs.", items -> table(items, Instant.now()));
         // A cluster that has never answered has no jobs, so it would not appear in the table.
         api.list("clusters", Map.of(), Integer.MAX_VALUE)
@@ -41,6 +55,25 @@ public final class JobsCommand implements Runnable {
                 .forEach(cluster -> terminal.note(
                         Text.oneLine("Cluster " + cluster.path("id").asText() + " is unreachable: "
                                 + cluster.path("cause").asText())));
+    }
+
+    private void listUnrouted() {
+        if (!state.isEmpty() || !source.isEmpty()) {
+            throw new CommandException("--unrouted takes only --label");
+        }
+        api.show(
+                terminal,
+                api.selecting(label).list("unrouted-jobs", Map.of(), Integer.MAX_VALUE),
+                "Every job has a route.",
+                items -> {
+                    Table table = new Table("JOB", "SOURCE", "REACHES", "LABELS");
+                    items.forEach(job -> table.add(
+                            job.path("name").asText(),
+                            job.path("source").asText(),
+                            job.path("receivers").isEmpty() ? "nobody" : "only the fallback",
+                            LabelOption.inWords(job.path("labels"))));
+                    return table;
+                });
     }
 
     private static Table table(JsonNode jobs, Instant now) {

@@ -3,6 +3,8 @@ package io.tidewatch.cli.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.cli.Terminal;
 import io.tidewatch.events.Text;
+import io.tidewatch.settings.Durations;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -34,6 +36,9 @@ public final class RouteCommand implements Runnable {
     String category = "";
 
     @Mixin
+    LabelOption label = new LabelOption();
+
+    @Mixin
     ApiClient api = new ApiClient();
 
     @Mixin
@@ -44,7 +49,8 @@ public final class RouteCommand implements Runnable {
         Map<String, String> described = new HashMap<>(labels.all());
         described.put("type", type);
         described.put("category", category);
-        JsonNode routing = api.get("route", alert.isEmpty() ? described : Map.of("alert", AlertCommand.idOf(alert)));
+        JsonNode routing = api.selecting(label)
+                .get("route", alert.isEmpty() ? described : Map.of("alert", AlertCommand.idOf(alert)));
         if (api.json) {
             terminal.print(routing.toPrettyString());
             return;
@@ -52,7 +58,7 @@ public final class RouteCommand implements Runnable {
         terminal.print(
                 routing.path("receivers").isEmpty()
                         ? "No receiver would get this alert."
-                        : Table.of(routing.path("receivers"), "name", "routes").toString());
+                        : table(routing.path("receivers")).toString());
         if (!routing.path("enabled").asBoolean()) {
             terminal.print("The rule is disabled for this alert, so it would not fire.");
         }
@@ -60,5 +66,17 @@ public final class RouteCommand implements Runnable {
             terminal.print("The alert would be muted now: "
                     + Text.oneLine(routing.path("muted").asText()));
         }
+    }
+
+    private static Table table(JsonNode receivers) {
+        Table table = new Table("NAME", "ROUTES", "WHEN");
+        for (JsonNode receiver : receivers) {
+            Duration after = Duration.ofMillis(receiver.path("afterMs").asLong());
+            table.add(
+                    receiver.path("name").asText(),
+                    receiver.path("routes").toString(),
+                    after.isZero() ? "at once" : "if not acknowledged within " + Durations.brief(after));
+        }
+        return table;
     }
 }

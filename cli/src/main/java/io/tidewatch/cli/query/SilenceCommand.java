@@ -1,8 +1,10 @@
 package io.tidewatch.cli.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidewatch.cli.CommandException;
 import io.tidewatch.cli.Terminal;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -12,7 +14,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "silence",
-        description = "Mutes the alerts that match all the given flags. With no option, lists the active silences.",
+        description =
+                "Mutes the alerts that match all the given flags. With no option, lists the active and the planned silences.",
         sortOptions = false)
 public final class SilenceCommand implements Runnable {
     @Mixin
@@ -30,11 +33,21 @@ public final class SilenceCommand implements Runnable {
     @Option(names = "--for", paramLabel = "DURATION", description = "How long the silence lasts, such as 30m or 2h.")
     String duration = "";
 
+    @Option(
+            names = "--at",
+            paramLabel = "TIME",
+            description =
+                    "When it starts, such as 2026-03-01T02:00+01:00. Without an offset, the time is local. Default: now")
+    String at = "";
+
     @Option(names = "--reason", paramLabel = "TEXT", description = "Why the alerts are muted.")
     String reason = "";
 
     @Option(names = "--end", paramLabel = "ID", description = "End this silence now.")
     String end = "";
+
+    @Mixin
+    LabelOption label = new LabelOption();
 
     @Mixin
     ApiClient api = new ApiClient();
@@ -44,10 +57,11 @@ public final class SilenceCommand implements Runnable {
 
     @Override
     public void run() {
-        Map<String, String> match = new TreeMap<>(labels.all());
+        Map<String, Object> match = new TreeMap<>(labels.all());
         match.putAll(Map.of("jobPattern", jobPattern, "severity", severity.toLowerCase(Locale.ROOT)));
-        match.values().removeIf(String::isEmpty);
-        boolean starts = !match.isEmpty() || !duration.isEmpty() || !reason.isEmpty();
+        match.put("labels", label.asMap());
+        match.values().removeIf(value -> value.equals("") || value.equals(Map.of()));
+        boolean starts = !match.isEmpty() || !duration.isEmpty() || !reason.isEmpty() || !at.isEmpty();
         if (starts && !end.isEmpty()) {
             throw new CommandException("--end takes no other option");
         }
@@ -64,32 +78,30 @@ public final class SilenceCommand implements Runnable {
         }
     }
 
-    private void start(Map<String, String> match) {
+    private void start(Map<String, Object> match) {
         if (duration.isEmpty() || reason.isBlank()) {
             throw new CommandException("a silence needs --for and --reason");
         }
-        JsonNode silence = api.send(
-                "POST",
-                "silences",
-                Map.of(
-                        "match",
-                        match,
-                        "duration",
-                        duration,
-                        "reason",
-                        reason,
-                        "createdBy",
-                        System.getProperty("user.name")));
+        Map<String, Object> body = new HashMap<>(Map.of(
+                "match", match, "duration", duration, "reason", reason, "createdBy", System.getProperty("user.name")));
+        if (!at.isEmpty()) {
+            body.put("startsAt", TimeText.parse("--at", at));
+        }
+        JsonNode silence = api.send("POST", "silences", body);
         terminal.print(api.json ? silence.toPrettyString() : silence.path("id").asText());
-        terminal.note("Silenced until " + TimeText.local(silence.path("endsAt")) + ".");
+        terminal.note("Silenced " + (at.isEmpty() ? "" : "from " + TimeText.local(silence.path("startsAt")) + " ")
+                + "until " + TimeText.local(silence.path("endsAt")) + ".");
     }
 
     private void list() {
-        JsonNode active = api.list("silences", Map.of("state", "active"), Integer.MAX_VALUE);
+        ObjectNode active = api.list("silences", Map.of("state", "active"), Integer.MAX_VALUE);
+        api.list("silences", Map.of("state", "pending"), Integer.MAX_VALUE)
+                .path("items")
+                .forEach(active.withArrayProperty("items")::add);
         api.show(
                 terminal,
                 active,
                 "No silences.",
-                items -> Table.of(items, "id", "endsAt", "match", "createdBy", "reason"));
+                items -> Table.of(items, "id", "startsAt", "endsAt", "match", "createdBy", "reason"));
     }
 }

@@ -22,7 +22,7 @@ final class Table {
     /** Only these columns are cut. People copy names and paths, and tell jobs apart by the end of a name. */
     private static final Set<String> MESSAGES = Set.of("CAUSE", "DETAIL", "LAST ANSWER");
 
-    private static final Set<String> TIMES = Set.of("at", "endsAt");
+    private static final Set<String> TIMES = Set.of("at", "startsAt", "endsAt");
 
     /** Scripts and emoji that a terminal draws two columns wide. */
     private static final Pattern WIDE = Pattern.compile(

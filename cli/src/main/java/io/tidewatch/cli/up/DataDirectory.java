@@ -1,7 +1,10 @@
 package io.tidewatch.cli.up;
 
 import io.tidewatch.cli.CommandException;
+import io.tidewatch.events.Json;
+import io.tidewatch.events.SettingsStatus;
 import io.tidewatch.settings.SettingsFile;
+import io.tidewatch.settings.SettingsReloader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -14,6 +17,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The data directory of {@code up}. A file lock keeps other processes out until this one exits, even by a crash. */
 public final class DataDirectory implements AutoCloseable {
@@ -66,11 +70,30 @@ public final class DataDirectory implements AutoCloseable {
         return root.resolve("logs").resolve(server + ".log");
     }
 
-    /** Writes the services' settings. They may contain secrets, and only the owner can read a temporary file. */
-    Path writeSettings(Map<String, String> keys) {
+    Path settings() {
+        return settingsIn(root);
+    }
+
+    void writeSettings(Map<String, String> keys) {
+        replace(settings(), SettingsFile.write(keys));
+    }
+
+    /** What is wrong with the user's settings file, for the services to report. Null if nothing is. */
+    void writeProblem(SettingsStatus.@Nullable Problem problem) {
+        replace(SettingsReloader.problemFileOf(settings()), problem == null ? null : Json.write(problem));
+    }
+
+    /** The text may contain secrets, and only the owner can read a temporary file. Null deletes the file. */
+    private void replace(Path file, @Nullable String text) {
         try {
-            Path temporary = Files.writeString(Files.createTempFile(root, "settings", ""), SettingsFile.write(keys));
-            return Files.move(temporary, settingsIn(root), StandardCopyOption.ATOMIC_MOVE);
+            if (text == null) {
+                Files.deleteIfExists(file);
+            } else {
+                Files.move(
+                        Files.writeString(Files.createTempFile(root, "settings", ""), text),
+                        file,
+                        StandardCopyOption.ATOMIC_MOVE);
+            }
         } catch (IOException e) {
             throw new CommandException("cannot write to " + root + ": " + e.getMessage(), e);
         }

@@ -1,10 +1,12 @@
 package io.tidewatch.cli.up;
 
+import io.tidewatch.cli.CommandException;
 import io.tidewatch.cli.Terminal;
 import io.tidewatch.settings.Configuration;
 import io.tidewatch.settings.FlinkConfigFile;
 import io.tidewatch.settings.Settings;
 import io.tidewatch.settings.SettingsFile;
+import io.tidewatch.settings.SettingsReloader;
 import io.tidewatch.stack.EmbeddedKafka;
 import io.tidewatch.stack.EmbeddedPostgresServer;
 import io.tidewatch.stack.Kafka;
@@ -12,12 +14,16 @@ import io.tidewatch.stack.Ports;
 import io.tidewatch.stack.Postgres;
 import io.tidewatch.stack.Server;
 import io.tidewatch.stack.ServiceProcess;
+import io.tidewatch.stack.StartException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 
 /** Kafka, PostgreSQL and the services, started together and stopped together. */
 public final class LocalStack implements AutoCloseable {
@@ -26,33 +32,44 @@ public final class LocalStack implements AutoCloseable {
 
     private final Configuration configuration;
     private final Map<String, String> keys;
+    private final Map<String, String> ofStores = new TreeMap<>();
     private final DataDirectory data;
-    private final int port;
+    private final PortOptions ports;
     private final Terminal terminal;
     private final Supervisor supervisor;
+    private boolean recovering;
 
     private LocalStack(
-            Configuration configuration, Map<String, String> keys, DataDirectory data, int port, Terminal terminal) {
+            Configuration configuration,
+            Map<String, String> keys,
+            DataDirectory data,
+            PortOptions ports,
+            Terminal terminal) {
         this.configuration = configuration;
         this.keys = new TreeMap<>(keys);
         this.data = data;
-        this.port = port;
+        this.ports = ports;
         this.terminal = terminal;
         this.supervisor = new Supervisor(terminal);
     }
 
     /** Validates the settings, locks the data directory and checks the ports, before any process is started. */
     public static LocalStack prepare(Map<String, String> given, Path data, PortOptions ports, Terminal terminal) {
+        FlinkConfigFile.warnings(withLocalKeys(given, ports), System.getenv())
+                .forEach(warning -> terminal.print("Warning: " + warning));
+        Map<String, String> keys = FlinkConfigFile.merge(withLocalKeys(given, ports), System.getenv());
+        Configuration configuration = Configuration.of(keys, System.getenv());
+        DataDirectory directory = DataDirectory.lock(data);
+        ports.checkFree(configuration.settings());
+        return new LocalStack(configuration, keys, directory, ports, terminal);
+    }
+
+    private static Map<String, String> withLocalKeys(Map<String, String> given, PortOptions ports) {
         Map<String, String> keys = new TreeMap<>(given);
         ports.addTo(keys);
         // Jobs on this machine checkpoint to its own disk.
         keys.merge("tidewatch.restore-points.filesystems", "file:", (listed, local) -> listed + "," + local);
-        FlinkConfigFile.warnings(keys, System.getenv()).forEach(warning -> terminal.print("Warning: " + warning));
-        keys = FlinkConfigFile.merge(keys, System.getenv());
-        Configuration configuration = Configuration.of(keys, System.getenv());
-        DataDirectory directory = DataDirectory.lock(data);
-        ports.checkFree(configuration.settings());
-        return new LocalStack(configuration, keys, directory, ports.port, terminal);
+        return keys;
     }
 
     /** The root of the checkout or of the release, as set by the launcher script. */
@@ -61,7 +78,7 @@ public final class LocalStack implements AutoCloseable {
     }
 
     public String url() {
-        return "http://" + Ports.LOOPBACK + ":" + port;
+        return "http://" + Ports.LOOPBACK + ":" + ports.port;
     }
 
     public Supervisor supervisor() {
@@ -72,30 +89,25 @@ public final class LocalStack implements AutoCloseable {
         List<Server> stores = new ArrayList<>();
         if (isUnset(KAFKA)) {
             Kafka kafka = new EmbeddedKafka(data.resolve("kafka"), data.log("kafka"));
-            keys.put(KAFKA, kafka.bootstrapServers());
+            ofStores.put(KAFKA, kafka.bootstrapServers());
             stores.add(kafka);
         }
         if (isUnset(DATABASE)) {
             Postgres postgres = new EmbeddedPostgresServer(data.resolve("postgres"), data.log("postgres"));
-            keys.put(DATABASE, postgres.jdbcUrl("postgres"));
-            keys.put("quarkus.datasource.username", postgres.username());
-            keys.put("quarkus.datasource.password", postgres.password());
+            ofStores.put(DATABASE, postgres.jdbcUrl("postgres"));
+            ofStores.put("quarkus.datasource.username", postgres.username());
+            ofStores.put("quarkus.datasource.password", postgres.password());
             stores.add(postgres);
         }
-        Map<String, String> environment =
-                Map.of(SettingsFile.VARIABLE, data.writeSettings(keys).toString());
+        write(keys);
+        data.writeProblem(null);
         supervisor.start(stores);
-        List<Server> first = new ArrayList<>(List.of(
-                service("notification-service", port, environment),
-                service("archive-service", Ports.free(), environment)));
-        if (!configuration.settings().recovery().isEmpty()) {
-            first.add(service("recovery-service", Ports.free(), environment));
-        }
+        List<Server> first = new ArrayList<>(
+                List.of(service("notification-service", ports.port), service("archive-service", Ports.free())));
+        first.addAll(newlyNeeded(configuration.settings()));
         supervisor.start(first);
         // Started last, so that the archive service can check the restore points of jobs that failed during downtime.
-        supervisor.start(List.of(
-                service("poller-service", Ports.free(), environment),
-                service("token-service", Ports.free(), environment)));
+        supervisor.start(List.of(service("poller-service", Ports.free()), service("token-service", Ports.free())));
 
         Settings settings = configuration.settings();
         if (settings.sources().isEmpty() && settings.archives().dirs().isEmpty()) {
@@ -111,13 +123,63 @@ public final class LocalStack implements AutoCloseable {
         terminal.print("Tidewatch is ready at " + url());
     }
 
+    private void write(Map<String, String> settings) {
+        Map<String, String> all = new TreeMap<>(settings);
+        all.putAll(ofStores);
+        data.writeSettings(all);
+    }
+
+    private List<Server> newlyNeeded(Settings settings) {
+        if (recovering || settings.recovery().isEmpty()) {
+            return List.of();
+        }
+        recovering = true;
+        return List.of(service("recovery-service", Ports.free()));
+    }
+
+    /** Passes each change of the user's file on to the services. Their own file stays right, so that one can be restarted. */
+    void follow(SettingsReloader reloader) {
+        // The command ends the process, and this thread with it.
+        var unused = Executors.newSingleThreadScheduledExecutor()
+                .scheduleWithFixedDelay(
+                        () -> reload(reloader), 0, SettingsReloader.POLL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private void reload(SettingsReloader reloader) {
+        List<Server> needed = new ArrayList<>();
+        try {
+            reloader.poll(
+                            given -> {
+                                Map<String, String> next =
+                                        FlinkConfigFile.merge(withLocalKeys(given, ports), System.getenv());
+                                Settings settings =
+                                        Configuration.of(next, System.getenv()).settings();
+                                write(next);
+                                needed.addAll(newlyNeeded(settings));
+                            },
+                            Instant.now())
+                    .ifPresent(status -> {
+                        terminal.note(SettingsReloader.inWords(status) + ".");
+                        data.writeProblem(status.problem());
+                    });
+            supervisor.start(needed);
+        } catch (CommandException | StartException e) {
+            terminal.note(String.valueOf(e.getMessage()));
+        }
+    }
+
     private boolean isUnset(String key) {
         return !keys.containsKey(key)
                 && System.getenv(key.toUpperCase(Locale.ROOT).replace('.', '_')) == null;
     }
 
-    private Server service(String name, int servicePort, Map<String, String> environment) {
-        return new ServiceProcess(home(), name, servicePort, environment, data.log(name));
+    private Server service(String name, int servicePort) {
+        return new ServiceProcess(
+                home(),
+                name,
+                servicePort,
+                Map.of(SettingsFile.VARIABLE, data.settings().toString()),
+                data.log(name));
     }
 
     /** Blocks until SIGINT or SIGTERM. */

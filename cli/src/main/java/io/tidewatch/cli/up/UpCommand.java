@@ -4,11 +4,13 @@ import io.tidewatch.cli.Terminal;
 import io.tidewatch.cli.UrlConverter;
 import io.tidewatch.settings.FlinkConfigFile;
 import io.tidewatch.settings.HttpUrl;
-import io.tidewatch.settings.SettingsFile;
+import io.tidewatch.settings.SettingsReloader;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -67,16 +69,26 @@ public final class UpCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Map<String, String> keys =
-                FlagSettings.add(config == null ? Map.of() : SettingsFile.read(config), clusters, webhooks);
+        Optional<SettingsReloader> reloader = Optional.ofNullable(config)
+                .map(file -> new SettingsReloader(file, this::withFlags, System.getenv(), Instant.now()));
+        try (LocalStack stack = LocalStack.prepare(
+                reloader.map(SettingsReloader::keysAtStart).orElseGet(() -> withFlags(Map.of())),
+                data,
+                ports,
+                terminal)) {
+            stack.start();
+            reloader.ifPresent(stack::follow);
+            stack.supervise();
+        }
+        return CommandLine.ExitCode.OK;
+    }
+
+    private Map<String, String> withFlags(Map<String, String> file) {
+        Map<String, String> keys = FlagSettings.add(file, clusters, webhooks);
         FlagSettings.addArchiveDirectories(keys, archiveDirectories);
         if (flinkConfig != null) {
             keys.put(FlinkConfigFile.KEY, flinkConfig.toString());
         }
-        try (LocalStack stack = LocalStack.prepare(keys, data, ports, terminal)) {
-            stack.start();
-            stack.supervise();
-        }
-        return CommandLine.ExitCode.OK;
+        return keys;
     }
 }

@@ -4,15 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import io.tidewatch.settings.AccessSettings;
 import io.vertx.ext.web.RoutingContext;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Whoever made a request.
  *
  * @param name null for one who has not logged in
+ * @param limits if there are any, the operator may act only on a job that one of them selects
  */
-public record Caller(@Nullable String name, AccessSettings.Role role) {
+public record Caller(@Nullable String name, AccessSettings.Role role, List<Map<String, String>> limits) {
     private static final String KEY = Caller.class.getName();
+
+    public Caller(@Nullable String name, AccessSettings.Role role) {
+        this(name, role, List.of());
+    }
 
     /** For a request that the {@link AccessFilter} has let through. */
     public static Caller of(RoutingContext request) {
@@ -23,6 +30,7 @@ public record Caller(@Nullable String name, AccessSettings.Role role) {
         request.put(KEY, this);
     }
 
+    /** On some jobs at least. Each action must also heed the {@link #limits}. */
     public boolean mayAct() {
         return role == AccessSettings.Role.OPERATOR;
     }

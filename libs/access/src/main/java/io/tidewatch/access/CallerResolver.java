@@ -14,8 +14,10 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -41,7 +43,12 @@ record CallerResolver(AccessSettings access, Set<String> ownHosts) {
         return access.tokens().entrySet().stream()
                 .filter(known ->
                         MessageDigest.isEqual(shown, known.getValue().token().getBytes(UTF_8)))
-                .map(known -> new Caller(known.getKey(), known.getValue().role()))
+                .map(known -> new Caller(
+                        known.getKey(),
+                        known.getValue().role(),
+                        Stream.of(known.getValue().labels())
+                                .filter(labels -> !labels.isEmpty())
+                                .toList()))
                 .findFirst();
     }
 
@@ -66,9 +73,13 @@ record CallerResolver(AccessSettings access, Set<String> ownHosts) {
         AccessSettings.Members viewers = access.viewers();
         boolean views = (viewers.users().isEmpty() && viewers.groups().isEmpty()) || includes(viewers, name, groups);
         Role earned = includes(access.operators(), name, groups) ? Role.OPERATOR : views ? Role.VIEWER : Role.NONE;
-        return new Caller(
-                Text.name(name),
-                Collections.max(List.of(earned, access.anonymous().orElse(Role.NONE))));
+        Role role = Collections.max(List.of(earned, access.anonymous().orElse(Role.NONE)));
+        List<Map<String, String>> limits = new TreeMap<>(access.limitedOperators())
+                .values().stream()
+                        .filter(operators -> role != Role.OPERATOR && includes(operators, name, groups))
+                        .map(AccessSettings.LimitedOperators::labels)
+                        .toList();
+        return new Caller(Text.name(name), limits.isEmpty() ? role : Role.OPERATOR, limits);
     }
 
     /** With no login set, the service listens on loopback. The Host header is checked too, against DNS rebinding. */

@@ -98,4 +98,15 @@ class CallerResolverTest {
                 .isInstanceOf(SettingsException.class)
                 .hasMessageContaining(key);
     }
+
+    @Test
+    void aLimitedOperatorHasTheLabelsOfEachGroupUnlessAlsoAFullOne() {
+        String teams =
+                " operators.groups=sre limited-operators.a.groups=pay limited-operators.a.labels.team=payments limited-operators.b.users=ana limited-operators.b.labels.env=test";
+
+        assertThat(through(teams, "::1", "pay", "ana"))
+                .contains(new Caller("ana", Role.OPERATOR, List.of(Map.of("team", "payments"), Map.of("env", "test"))));
+        assertThat(through(teams, "::1", "pay,sre", "ana")).contains(new Caller("ana", Role.OPERATOR));
+        assertThat(through(teams, "::1", "web", "bo")).contains(new Caller("bo", Role.VIEWER));
+    }
 }

@@ -2,13 +2,17 @@ package io.tidewatch.database;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.events.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Collection;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -42,6 +46,14 @@ public final class Sql {
 
     public static @Nullable String json(@Nullable Object value) {
         return value == null ? null : Json.write(value);
+    }
+
+    /** For a JSON object of texts. Empty for null. */
+    public static Map<String, String> textMap(ResultSet row, String column) throws SQLException {
+        Map<String, String> map = new TreeMap<>();
+        Optional.ofNullable(json(row, column, JsonNode.class))
+                .ifPresent(object -> object.forEachEntry((key, value) -> map.put(key, value.asText())));
+        return map;
     }
 
     /** As one parameter, for {@code = ANY(?)} or {@code unnest(?)}. */

@@ -3,12 +3,16 @@ package io.tidewatch.service;
 import static java.util.Objects.requireNonNull;
 
 import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.StartupEvent;
+import io.tidewatch.events.SettingsStatus;
 import io.tidewatch.settings.Configuration;
 import io.tidewatch.settings.Krb5Conf;
 import io.tidewatch.settings.RecoveryArguments;
 import io.tidewatch.settings.Settings;
 import io.tidewatch.settings.SettingsException;
 import io.tidewatch.settings.SettingsFile;
+import io.tidewatch.settings.SettingsReloader;
+import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -19,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneOffset;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class Launch {
     private static final Pattern OPTIONAL_EXTENSION = Pattern.compile("quarkus\\.(datasource|flyway|mailer|oidc)\\..*");
     private static @Nullable Configuration checked;
+    private static @Nullable SettingsWatch watch;
 
     /** What differs between the services' starts. */
     public interface Plan {
@@ -42,8 +48,11 @@ public final class Launch {
             return keys;
         }
 
-        /** Throws {@link SettingsException} for what only this service can tell is wrong. */
+        /** Throws {@link SettingsException} for what only this service can tell is wrong. It is called for each reload too. */
         default void check(Settings settings) {}
+
+        /** The same, for what matters only before the service runs. */
+        default void checkAtStart(Settings settings) {}
 
         /** Quarkus's keys that follow from the settings. The service is to listen at {@code host} and {@code port}. */
         default Map<String, String> platform(Settings settings, String host, String port) {
@@ -60,11 +69,12 @@ public final class Launch {
     public static void service(String name, int defaultPort, Plan plan) {
         Krb5Conf.heedEnvironment();
         try {
-            String file = System.getenv(SettingsFile.VARIABLE);
-            Map<String, String> keys = plan.prepare(file == null ? Map.of() : SettingsFile.read(Path.of(file)));
-            Configuration configuration = Configuration.of(
-                    plan.runsRecoveries() ? keys : RecoveryArguments.unexpanded(keys), System.getenv());
-            plan.check(configuration.settings());
+            Optional<Path> file =
+                    Optional.ofNullable(System.getenv(SettingsFile.VARIABLE)).map(Path::of);
+            Optional<SettingsReloader> reloader = file.map(path -> new SettingsReloader(
+                    path, keys -> keys, System.getenv(), Clock.systemUTC().instant()));
+            Configuration configuration =
+                    load(reloader.map(SettingsReloader::keysAtStart).orElse(Map.of()), plan);
             checked = configuration;
             configuration.platform().forEach((key, value) -> {
                 Matcher optional = OPTIONAL_EXTENSION.matcher(key);
@@ -76,13 +86,28 @@ public final class Launch {
             String host = given("quarkus.http.host", "127.0.0.1");
             String port = given("quarkus.http.port", "" + defaultPort);
             plan.platform(configuration.settings(), host, port).forEach(Launch::set);
+            plan.checkAtStart(configuration.settings());
             requireFree(host, port, "quarkus.http.host and .port");
+            reloader.ifPresent(started -> watch = new SettingsWatch(file.orElseThrow(), started, keys -> {
+                Configuration next = load(keys, plan);
+                // It refuses settings that would leave a public address without a login.
+                plan.platform(next.settings(), host, port);
+                return next;
+            }));
             System.setProperty("topic-prefix", configuration.settings().topics().prefix());
         } catch (SettingsException e) {
             System.err.println(name + ": " + e.getMessage());
             System.exit(2);
         }
         Quarkus.run();
+    }
+
+    private static Configuration load(Map<String, String> typed, Plan plan) {
+        Map<String, String> keys = plan.prepare(typed);
+        Configuration configuration =
+                Configuration.of(plan.runsRecoveries() ? keys : RecoveryArguments.unexpanded(keys), System.getenv());
+        plan.check(configuration.settings());
+        return configuration;
     }
 
     /** Throws {@link SettingsException}, naming {@code keys}, if nothing could listen there. */
@@ -109,8 +134,14 @@ public final class Launch {
 
     @Produces
     @Singleton
-    CurrentSettings currentSettings() {
-        return new CurrentSettings(configuration());
+    CurrentSettings currentSettings(Clock clock) {
+        CurrentSettings settings = new CurrentSettings(configuration());
+        settings.setStatus(new SettingsStatus(clock.instant(), null));
+        return settings;
+    }
+
+    void watchTheFile(@Observes StartupEvent event, CurrentSettings settings, Clock clock) {
+        Optional.ofNullable(watch).ifPresent(file -> Threads.start("settings", () -> file.run(settings, clock)));
     }
 
     /** As they were at the start. Only for what cannot change without a restart. */

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -43,14 +44,16 @@ public final class Topics implements HealthCheck {
     private static final Logger LOG = Logger.getLogger(Topics.class);
 
     private final Settings.Topics settings;
-    private final boolean recovery;
+    private final CompletableFuture<Void> recoveryTopics = new CompletableFuture<>();
+    private boolean started;
+    private boolean recovery;
     private final Map<String, Object> kafka;
     private final Outages outages;
     private final CompletableFuture<Map<Topic, Integer>> partitions = new CompletableFuture<>();
 
     Topics(Settings settings, @Identifier("default-kafka-broker") Map<String, Object> kafka, Outages outages) {
         this.settings = settings.topics();
-        this.recovery = !settings.recovery().isEmpty();
+
         this.kafka = kafka;
         this.outages = outages;
     }
@@ -78,15 +81,32 @@ public final class Topics implements HealthCheck {
         return partitions.isDone();
     }
 
-    void start(@Observes StartupEvent event) {
-        Threads.start("topics", () -> partitions.complete(outages.outlast("set up the Kafka topics", this::setUp)));
+    /** Completes when the topics of recovery exist. They are made only once a policy is set. */
+    public CompletionStage<Void> whenSetUpForRecovery() {
+        return recoveryTopics;
+    }
+
+    void start(@Observes StartupEvent event, CurrentSettings current) {
+        current.follow(configuration -> {
+            boolean wanted = !configuration.settings().recovery().isEmpty();
+            if (!started || (wanted && !recovery)) {
+                started = true;
+                recovery = wanted;
+                Threads.start("topics", () -> {
+                    partitions.complete(outages.outlast("set up the Kafka topics", () -> setUp(wanted)));
+                    if (wanted) {
+                        recoveryTopics.complete(null);
+                    }
+                });
+            }
+        });
     }
 
     void stop(@Observes ShutdownEvent event) {
         partitions.cancel(false);
     }
 
-    private Map<Topic, Integer> setUp() throws ExecutionException, InterruptedException {
+    private Map<Topic, Integer> setUp(boolean withRecovery) throws ExecutionException, InterruptedException {
         Map<String, Object> config = new HashMap<>(kafka);
         config.putIfAbsent(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 10_000);
         config.putIfAbsent(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000);
@@ -95,7 +115,7 @@ public final class Topics implements HealthCheck {
             Set<String> existing = admin.listTopics().names().get();
             Map<Topic, Integer> counts = new EnumMap<>(Topic.class);
             for (Topic topic : Topic.values()) {
-                if (recovery || !topic.isForRecovery()) {
+                if (withRecovery || !topic.isForRecovery()) {
                     counts.put(topic, existing.contains(name(topic)) ? count(admin, topic) : create(admin, topic));
                 }
             }

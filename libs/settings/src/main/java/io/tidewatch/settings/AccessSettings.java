@@ -26,6 +26,9 @@ public interface AccessSettings {
 
     Members operators();
 
+    /** Each may act only on the jobs with its labels. */
+    Map<String, LimitedOperators> limitedOperators();
+
     /** All who log in, if it names nobody. */
     Members viewers();
 
@@ -57,12 +60,19 @@ public interface AccessSettings {
 
         @WithDefault("viewer")
         Role role();
+
+        /** If there are any, it may act only on the jobs that have all of them. */
+        Map<String, String> labels();
     }
 
     interface Members {
         Optional<List<String>> users();
 
         Optional<List<String>> groups();
+    }
+
+    interface LimitedOperators extends Members {
+        Map<String, String> labels();
     }
 
     static boolean isSet(AccessSettings access) {

@@ -6,6 +6,7 @@ import io.tidewatch.events.Diagnosis;
 import io.tidewatch.events.JobType;
 import io.tidewatch.events.Severity;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +22,8 @@ public interface AlertSettings {
     Map<String, Route> routes();
 
     Map<String, ReceiverSettings> receivers();
+
+    Map<String, MaintenanceWindow> maintenance();
 
     @WithDefault("4h")
     Duration repeatInterval();
@@ -39,9 +42,12 @@ public interface AlertSettings {
         Optional<NamePattern> job();
 
         Optional<JobType> type();
+
+        /** See {@link LabelSelector}. */
+        Map<String, String> labels();
     }
 
-    interface AlertMatch extends JobMatch {
+    interface RuleMatch extends JobMatch {
         /** As they were typed. */
         @WithName("rules")
         Optional<List<String>> typedRules();
@@ -60,6 +66,9 @@ public interface AlertSettings {
         }
 
         Optional<List<Severity>> severities();
+    }
+
+    interface AlertMatch extends RuleMatch {
 
         /** Of the diagnosis. An alert that is not about a failure matches none. */
         Optional<List<Diagnosis.Category>> categories();
@@ -79,6 +88,24 @@ public interface AlertSettings {
         /** It counts only for an alert that no other route matches. */
         @WithDefault("false")
         boolean fallback();
+
+        /** It counts only for an alert that nobody has acknowledged within this time. */
+        Optional<Duration> after();
+
+        /** Users and groups, by their ids in the receivers' chat. */
+        Optional<List<String>> mentions();
+    }
+
+    /** A time that repeats, in which the alerts that match are not sent. */
+    interface MaintenanceWindow {
+        RuleMatch match();
+
+        Cron cron();
+
+        Duration duration();
+
+        @WithDefault("UTC")
+        ZoneId zone();
     }
 
     interface DeadMansSwitch {

@@ -5,15 +5,22 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The part of {@link SettingsCheck} that is under {@code alerts}. */
 record AlertSettingsCheck(Settings settings, Predicate<String> isSet, SettingsCheck check) {
+
+    private static final Pattern MENTION = Pattern.compile("@?[\\w.+@-]{1,100}");
+    private static final int MAX_MENTIONS = 10;
 
     void run() {
         AlertSettings alerts = settings.alerts();
         alerts.overrides().forEach((name, override) -> match(check.named("alerts.overrides", name), override.match()));
         alerts.routes().forEach(this::route);
         alerts.receivers().forEach(this::receiver);
+        alerts.maintenance().forEach((name, window) -> match(check.named("alerts.maintenance", name), window.match()));
+        settings.digests().forEach(this::digest);
         reachable("alerts.heartbeat", alerts.heartbeat().url());
         check.require(alerts.storm().after() > 0, "alerts.storm.after must be at least 1");
         check.require(
@@ -25,21 +32,39 @@ record AlertSettingsCheck(Settings settings, Predicate<String> isSet, SettingsCh
     }
 
     private void match(String key, AlertSettings.JobMatch match) {
-        // A run known only from an archive has its directory as its source.
-        match.sources().orElse(List.of()).stream()
-                .forEach(source -> check.require(
-                        settings.sources().containsKey(source)
-                                || settings.archives().dirs().containsKey(source),
-                        key + ".match.sources names " + source + ", which is not under tidewatch.sources"));
+        new LabelSettingsCheck(settings, check).match(key, match);
     }
 
     private void route(String name, AlertSettings.Route route) {
         String key = check.named("alerts.routes", name);
         match(key, route.match());
-        route.receivers().stream()
-                .forEach(receiver -> check.require(
-                        settings.alerts().receivers().containsKey(receiver),
-                        key + ".receivers names " + receiver + ", which is not under tidewatch.alerts.receivers"));
+        known(key, route.receivers());
+        List<String> mentions = route.mentions().orElse(List.of());
+        check.require(
+                mentions.size() <= MAX_MENTIONS && mentions.stream().allMatch(MENTION.asMatchPredicate()),
+                key + ".mentions must be at most " + MAX_MENTIONS + " plain ids, such as U024BE7LH or all");
+    }
+
+    private void digest(String name, Settings.Digest digest) {
+        String key = check.named("digests", name);
+        known(key, digest.receivers());
+        new LabelSettingsCheck(settings, check).given(key, digest.labels());
+        check.require(digest.period().toDays() < 366, key + ".period must be at most 365d");
+        check.require(
+                digest.receivers().stream()
+                        .flatMap(receiver ->
+                                Stream.ofNullable(settings.alerts().receivers().get(receiver)))
+                        .map(ReceiverSettings::type)
+                        .noneMatch(
+                                EnumSet.of(ReceiverSettings.Type.PAGERDUTY, ReceiverSettings.Type.ALERTMANAGER)
+                                        ::contains),
+                key + ".receivers may not be of type pagerduty or alertmanager, where a digest would be an incident");
+    }
+
+    private void known(String key, List<String> receivers) {
+        receivers.forEach(receiver -> check.require(
+                settings.alerts().receivers().containsKey(receiver),
+                key + ".receivers names " + receiver + ", which is not under tidewatch.alerts.receivers"));
     }
 
     private void receiver(String name, ReceiverSettings receiver) {

@@ -10,6 +10,7 @@ import io.smallrye.config.SmallRyeConfigBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -22,8 +23,10 @@ import java.util.stream.Stream;
  * The keys of the settings file, overridden by the environment, and checked.
  *
  * @param platform the file's keys for Quarkus and the Kafka client, with their variables expanded
+ * @param keys as they were typed
  */
-public record Configuration(Settings settings, Map<String, String> platform, ConfiguredRules rules) {
+public record Configuration(
+        Settings settings, Map<String, String> platform, ConfiguredRules rules, NavigableMap<String, String> keys) {
     private static final Pattern PLATFORM_KEY = Pattern.compile("(quarkus|kafka|mp)\\..+");
 
     private static final String ALERTS = "tidewatch.alerts.";
@@ -31,12 +34,26 @@ public record Configuration(Settings settings, Map<String, String> platform, Con
     private static final Pattern UNSET = Pattern.compile("\\$\\{([^}:]+)}");
 
     public Configuration(Settings settings, Map<String, String> platform) {
-        this(settings, platform, ConfiguredRules.NONE);
+        this(settings, platform, ConfiguredRules.NONE, new TreeMap<>());
+    }
+
+    /** A copy of the keys below one such as "sources.east", without that prefix. It tells whether the section has changed. */
+    public Map<String, String> keysUnder(String section) {
+        String prefix = "tidewatch." + section + ".";
+        Map<String, String> below = new TreeMap<>();
+        keys.subMap(prefix, prefix + Character.MAX_VALUE)
+                .forEach((key, value) -> below.put(key.substring(prefix.length()), value));
+        return below;
     }
 
     /** Throws a {@link SettingsException} that names every wrong key. */
     public static Configuration of(Map<String, String> keys, Map<String, String> environment) {
-        Map<String, String> given = new TreeMap<>(keys);
+        return of(keys, environment, Set.of());
+    }
+
+    /** The values of the {@code unknown} keys are stand-ins. */
+    static Configuration of(Map<String, String> keys, Map<String, String> environment, Set<String> unknown) {
+        NavigableMap<String, String> given = new TreeMap<>(keys);
         // A section with all its entries commented out reads as an empty value.
         given.entrySet().removeIf(entry -> entry.getValue().isEmpty() && SettingsCheck.isSection(entry.getKey()));
 
@@ -69,8 +86,9 @@ public record Configuration(Settings settings, Map<String, String> platform, Con
                                 regions(written.s3().keySet(), environment)),
                 values);
         Function<String, Optional<String>> lookUp = key -> values.getOptionalValue(key, String.class);
-        SettingsCheck.check(settings, key -> lookUp.apply(key).isPresent());
-        return new Configuration(settings, platform, ConfiguredRules.read(settings.alerts(), given.keySet(), lookUp));
+        SettingsCheck.check(settings, key -> lookUp.apply(key).isPresent(), unknown);
+        return new Configuration(
+                settings, platform, ConfiguredRules.read(settings.alerts(), given.keySet(), lookUp), given);
     }
 
     /** For {@link RuleSettings}: what an override does not set, it takes from the rules for all jobs. */
@@ -102,7 +120,7 @@ public record Configuration(Settings settings, Map<String, String> platform, Con
         return builder(keys, environment).build().getOptionalValue(key, String.class);
     }
 
-    private static SmallRyeConfigBuilder builder(Map<String, String> keys, Map<String, String> environment) {
+    static SmallRyeConfigBuilder builder(Map<String, String> keys, Map<String, String> environment) {
         SmallRyeConfigBuilder builder = new SmallRyeConfigBuilder()
                 .addDefaultInterceptors()
                 .withSources(new EnvConfigSource(environment, 300), new PropertiesConfigSource(keys, "settings", 100));
@@ -114,7 +132,7 @@ public record Configuration(Settings settings, Map<String, String> platform, Con
         return builder;
     }
 
-    private static String variables(String text) {
+    static String variables(String text) {
         return UNSET.matcher(text).results().map(match -> match.group(1)).collect(joining(" and "));
     }
 }

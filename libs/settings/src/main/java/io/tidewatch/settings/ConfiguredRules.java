@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The values under {@code alerts.rules} and {@code alerts.overrides.*.rules}, by rule name. A program without a
- * {@link RuleDefinition.Catalog}, such as the poller, has none, and leaves their check to the notification service.
+ * The values under {@code alerts.rules} and {@code alerts.overrides.*.rules}, by rule name.  A program without a
+ * {@link RuleDefinition.Catalog}, such as the poller, takes the rules from the {@link SettingsSchema}.
  */
 public record ConfiguredRules(Map<String, RuleValues> forAllJobs, Map<String, Map<String, RuleValues>> byOverride) {
     static final ConfiguredRules NONE = new ConfiguredRules(Map.of(), Map.of());
@@ -46,10 +46,9 @@ public record ConfiguredRules(Map<String, RuleValues> forAllJobs, Map<String, Ma
      * @param lookUp a key's value, from the environment or the file
      */
     static ConfiguredRules read(AlertSettings alerts, Set<String> given, Function<String, Optional<String>> lookUp) {
-        return ServiceLoader.load(RuleDefinition.Catalog.class)
-                .findFirst()
-                .map(catalog -> new Reader(catalog.rules(), lookUp).read(alerts, given))
-                .orElse(NONE);
+        RuleDefinition.Catalog catalog =
+                ServiceLoader.load(RuleDefinition.Catalog.class).findFirst().orElse(SettingsSchema::rules);
+        return new Reader(catalog.rules(), lookUp).read(alerts, given);
     }
 
     private static final class Reader {
@@ -72,9 +71,12 @@ public record ConfiguredRules(Map<String, RuleValues> forAllJobs, Map<String, Ma
             given.stream()
                     .filter(key -> isRuleKey(key) && !knownKeys.contains(key))
                     .forEach(key -> problems.add(key + " is not a setting"));
-            alerts.routes().forEach((name, route) -> {
-                if (!forAllJobs.keySet().containsAll(route.match().ruleNames().orElse(List.of()))) {
-                    problems.add("tidewatch.alerts.routes." + name + ".match.rules must be one of the allowed values: "
+            Map<String, AlertSettings.RuleMatch> matches = new HashMap<>();
+            alerts.routes().forEach((name, route) -> matches.put("routes." + name, route.match()));
+            alerts.maintenance().forEach((name, window) -> matches.put("maintenance." + name, window.match()));
+            matches.forEach((key, match) -> {
+                if (!forAllJobs.keySet().containsAll(match.ruleNames().orElse(List.of()))) {
+                    problems.add("tidewatch.alerts." + key + ".match.rules must be one of the allowed values: "
                             + String.join(",", forAllJobs.keySet()));
                 }
             });

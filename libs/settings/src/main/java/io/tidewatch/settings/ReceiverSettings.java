@@ -49,6 +49,15 @@ public interface ReceiverSettings {
     @WithDefault("true")
     boolean useProxy();
 
+    Template template();
+
+    /** A part that is not set is the usual one. */
+    interface Template {
+        Optional<MessageTemplate> title();
+
+        Optional<MessageTemplate> text();
+    }
+
     /** Empty for mail. */
     static Optional<HttpUrl> address(ReceiverSettings receiver) {
         return receiver.url()

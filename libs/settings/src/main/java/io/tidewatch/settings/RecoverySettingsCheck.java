@@ -37,11 +37,13 @@ final class RecoverySettingsCheck {
         AlertSettings.JobMatch match = policy.match();
         check.require(
                 Stream.of(match.job(), match.sources(), match.users(), match.queues(), match.tags())
-                        .anyMatch(Optional::isPresent),
+                                .anyMatch(Optional::isPresent)
+                        || !match.labels().isEmpty(),
                 key + ".match must say which jobs it is for, such as job: orders");
         check.require(
                 settings.sources().keySet().containsAll(match.sources().orElse(List.of())),
                 key + ".match.sources names no source under tidewatch.sources");
+        new LabelSettingsCheck(settings, check).wanted(key + ".match", match.labels());
         check.require(policy.attempts() >= 1 && policy.attempts() <= 100, key + ".attempts must be from 1 to 100");
         check.require(policy.atOnce() >= 1, key + ".at-once must be at least 1");
         policy.command().ifPresent(command -> command(key + ".command", command));

@@ -5,61 +5,96 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One key under {@code alerts.rules.<rule>}.
  *
  * @param defaultText as a user would type it; empty where the key is optional
+ * @param form what the schema says of it
  * @param parser throws {@link IllegalArgumentException}, with words that follow the name of the key
  */
-public record RuleSetting<T>(String key, String defaultText, Function<String, T> parser) {
-    static final RuleSetting<Boolean> ENABLED = new RuleSetting<>("enabled", "true", ValueParsers::truth);
+public record RuleSetting<T>(String key, String defaultText, Form form, Function<String, T> parser) {
+    static final RuleSetting<Boolean> ENABLED =
+            new RuleSetting<>("enabled", "true", new Form(Kind.BOOLEAN, null, null), ValueParsers::truth);
+
+    public enum Kind {
+        BOOLEAN,
+        SEVERITY,
+        DURATION,
+        NUMBER
+    }
+
+    /** The limits of a duration are in seconds. */
+    public record Form(
+            Kind kind, @Nullable Long least, @Nullable Long most) {
+        Object parse(String text) {
+            return switch (kind) {
+                case BOOLEAN -> ValueParsers.truth(text);
+                case SEVERITY -> ValueParsers.choice(text, Severity.class);
+                case DURATION -> duration(text);
+                case NUMBER -> number(text);
+            };
+        }
+
+        private Duration duration(String text) {
+            Duration value = Durations.parse(text);
+            if (least != null && value.toSeconds() < least) {
+                throw new IllegalArgumentException("must be at least " + least + "s");
+            }
+            return value;
+        }
+
+        private Long number(String text) {
+            long value = ValueParsers.number(text, Long::valueOf);
+            if (least != null && (value < least || (most != null && value > most))) {
+                throw new IllegalArgumentException(
+                        most == null ? "must be at least " + least : "must be from " + least + " to " + most);
+            }
+            return value;
+        }
+    }
 
     public static RuleSetting<Duration> duration(String key, String defaultText) {
-        return new RuleSetting<>(key, defaultText, Durations::parse);
+        return new RuleSetting<>(key, defaultText, new Form(Kind.DURATION, null, null), Durations::parse);
+    }
+
+    public static RuleSetting<Duration> duration(String key, String defaultText, Duration least) {
+        Form form = new Form(Kind.DURATION, least.toSeconds(), null);
+        return new RuleSetting<>(key, defaultText, form, form::duration);
     }
 
     public static RuleSetting<Optional<Duration>> optionalDuration(String key) {
-        return new RuleSetting<>(
-                key, "", text -> text.isEmpty() ? Optional.empty() : Optional.of(Durations.parse(text)));
+        return duration(key, "").optional();
     }
 
     public static RuleSetting<Long> number(String key, long defaultValue) {
-        return new RuleSetting<>(key, Long.toString(defaultValue), text -> ValueParsers.number(text, Long::valueOf));
+        Form form = new Form(Kind.NUMBER, null, null);
+        return new RuleSetting<>(key, Long.toString(defaultValue), form, form::number);
     }
 
     /** At least 1, if it is set. */
     public static RuleSetting<Optional<Long>> optionalNumber(String key) {
-        return new RuleSetting<Optional<Long>>(
-                        key,
-                        "",
-                        text -> text.isEmpty()
-                                ? Optional.empty()
-                                : Optional.of(ValueParsers.number(text, Long::valueOf)))
-                .require(value -> value.orElse(1L) >= 1, "must be at least 1");
+        Form form = new Form(Kind.NUMBER, 1L, null);
+        return new RuleSetting<>(key, "", form, form::number).optional();
     }
 
     /** From 1 to {@code max}. */
     public static RuleSetting<Long> number(String key, long defaultValue, long max) {
-        return number(key, defaultValue).require(value -> value >= 1 && value <= max, "must be from 1 to " + max);
+        Form form = new Form(Kind.NUMBER, 1L, max);
+        return new RuleSetting<>(key, Long.toString(defaultValue), form, form::number);
     }
 
     static RuleSetting<Severity> severity(Severity defaultValue) {
         return new RuleSetting<>(
                 "severity",
                 defaultValue.name().toLowerCase(Locale.ROOT),
+                new Form(Kind.SEVERITY, null, null),
                 text -> ValueParsers.choice(text, Severity.class));
     }
 
-    /** {@code problem} follows the name of the key. */
-    public RuleSetting<T> require(Predicate<T> isValid, String problem) {
-        return new RuleSetting<>(key, defaultText, text -> {
-            T value = parser.apply(text);
-            if (!isValid.test(value)) {
-                throw new IllegalArgumentException(problem);
-            }
-            return value;
-        });
+    private RuleSetting<Optional<T>> optional() {
+        return new RuleSetting<>(
+                key, "", form, text -> text.isEmpty() ? Optional.empty() : Optional.of(parser.apply(text)));
     }
 }

@@ -4,6 +4,7 @@ import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import io.smallrye.config.WithName;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +26,9 @@ public interface Settings {
     @WithDefault("true")
     boolean jobGauges();
 
+    /** The keys of the labels that those gauges have. */
+    Optional<List<String>> gaugeLabels();
+
     AccessSettings access();
 
     Topics topics();
@@ -35,6 +39,9 @@ public interface Settings {
     Map<String, S3Settings> s3();
 
     Map<String, SourceSettings> sources();
+
+    /** Where several give a job the same label, or a runbook, the first by name counts. */
+    Map<String, Jobs> jobs();
 
     Map<String, GrantSettings> grants();
 
@@ -52,7 +59,36 @@ public interface Settings {
 
     Map<String, RecoverySettings> recovery();
 
+    Map<String, Digest> digests();
+
     Retention retention();
+
+    /** What is said of the jobs that match. */
+    interface Jobs {
+        AlertSettings.JobMatch match();
+
+        Map<String, String> labels();
+
+        /** Text, since an {@link HttpUrl} drops the anchor. */
+        Optional<String> runbook();
+    }
+
+    /** A report that is sent on a schedule. */
+    interface Digest {
+        List<String> receivers();
+
+        @WithDefault("0 9 * * mon")
+        Cron cron();
+
+        @WithDefault("UTC")
+        ZoneId zone();
+
+        @WithDefault("7d")
+        Duration period();
+
+        /** It covers the jobs that have all of these. */
+        Map<String, String> labels();
+    }
 
     /** A job that must always run. {@code job} is its exact name. */
     interface ExpectedJob {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -14,9 +15,9 @@ import java.util.stream.Stream;
 final class SettingsCheck {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_-]{1,100}");
     private static final Pattern SECTION = Pattern.compile(
-            "kafka|quarkus|tidewatch(\\.(topics|hadoop|s3|sources|grants|restore-points|history|retention|expected|recovery|archives(\\.dirs)?"
+            "kafka|quarkus|tidewatch(\\.(topics|hadoop|s3|sources|grants|restore-points|history|retention|expected|recovery|jobs|digests|archives(\\.dirs)?"
                     + "|diagnosis(\\.patterns)?"
-                    + "|access(\\.(tokens|operators|viewers))?|alerts(\\.(rules|overrides|routes|receivers|storm|heartbeat))?))?");
+                    + "|access(\\.(tokens|operators|limited-operators|viewers))?|alerts(\\.(rules|overrides|routes|receivers|storm|heartbeat|maintenance))?))?");
 
     /** Readings that are further apart say nothing of the time between them. */
     private static final Duration LONGEST_METRICS_INTERVAL = Duration.ofMinutes(5);
@@ -33,8 +34,8 @@ final class SettingsCheck {
         return SECTION.matcher(key).matches();
     }
 
-    /** {@code isSet} tells of the keys that are not Tidewatch's own. */
-    static void check(Settings settings, Predicate<String> isSet) {
+    /** {@code isSet} tells of the keys that are not Tidewatch's own. The values of the {@code unknown} keys are stand-ins. */
+    static void check(Settings settings, Predicate<String> isSet, Set<String> unknown) {
         SettingsCheck check = new SettingsCheck(settings);
         settings.hadoop().forEach(check::profile);
         settings.s3().forEach(check::store);
@@ -44,11 +45,13 @@ final class SettingsCheck {
         settings.sources().forEach(check::source);
         settings.grants().forEach(check::grant);
         settings.diagnosis().patterns().forEach(new FailurePatternCheck(check)::pattern);
+        new LabelSettingsCheck(settings, check).run();
         new AlertSettingsCheck(settings, isSet, check).run();
         new RecoverySettingsCheck(settings, check).run();
         check.require(
                 settings.metricsInterval().compareTo(LONGEST_METRICS_INTERVAL) <= 0,
                 "metrics-interval must be at most 5m");
+        check.problems.removeIf(problem -> unknown.contains(problem.split(" ", 2)[0]));
         if (!check.problems.isEmpty()) {
             throw new SettingsException(check.problems);
         }

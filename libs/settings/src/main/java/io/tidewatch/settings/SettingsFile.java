@@ -31,13 +31,17 @@ public final class SettingsFile {
     private SettingsFile() {}
 
     public static Map<String, String> read(Path file) {
+        return parse(file, text(file));
+    }
+
+    static Map<String, String> parse(Path file, String text) {
         LoaderOptions options = new LoaderOptions();
         options.setAllowDuplicateKeys(false);
         DumperOptions unused = new DumperOptions();
         Yaml yaml = new Yaml(new SafeConstructor(options), new Representer(unused), unused, options, new TextOnly());
         try {
             Map<String, String> keys = new TreeMap<>();
-            for (Object document : yaml.loadAll(text(file))) {
+            for (Object document : yaml.loadAll(text)) {
                 if (document instanceof Map) {
                     flatten("", document, keys);
                 } else if (!"".equals(document)) {

@@ -65,7 +65,10 @@ final class SettingsMapper {
                 .orElse("a key");
         Optional<Property> declared = declared(key);
         if (declared.isEmpty()) {
-            return key + " is not a setting";
+            return key
+                    + (key.endsWith(".labels")
+                            ? " must be keys and values, as in { team: payments }"
+                            : " is not a setting");
         }
         Optional<String> text = values.getOptionalValue(key, String.class);
         if (text.isEmpty()) {
@@ -92,7 +95,7 @@ final class SettingsMapper {
     }
 
     /** Without Optional and List around it, and boxed. */
-    private static Class<?> elementType(Type type) {
+    static Class<?> elementType(Type type) {
         return type instanceof ParameterizedType generic
                 ? elementType(generic.getActualTypeArguments()[0])
                 : MethodType.methodType((Class<?>) type).wrap().returnType();

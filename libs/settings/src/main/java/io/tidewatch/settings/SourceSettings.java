@@ -4,6 +4,7 @@ import io.smallrye.config.WithDefault;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** One way to find clusters. */
@@ -40,6 +41,9 @@ public interface SourceSettings {
     Optional<String> password();
 
     Optional<String> bearerToken();
+
+    /** For all its jobs. */
+    Map<String, String> labels();
 
     Tls tls();
 

@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 import io.smallrye.common.net.CidrAddress;
 import io.smallrye.common.net.Inet;
 import io.smallrye.config.common.utils.StringUtil;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -14,20 +16,35 @@ import java.util.function.Function;
 
 /** Reads a setting's text. Each throws {@link IllegalArgumentException}, with words that follow the key and never quote the value. */
 final class ValueParsers {
-    static final Map<Class<?>, Function<String, ?>> BY_TYPE = Map.of(
-            Duration.class, Durations::parse,
-            HttpUrl.class, HttpUrl::parse,
-            Location.class, text -> Location.parse(text.strip()),
-            NamePattern.class, NamePattern::parse,
-            Boolean.class, ValueParsers::truth,
-            CidrAddress.class, ValueParsers::addressRange,
-            Integer.class, text -> number(text, Integer::valueOf),
-            Long.class, text -> number(text, Long::valueOf),
-            Short.class, text -> number(text, Short::valueOf),
+    static final Map<Class<?>, Function<String, ?>> BY_TYPE = Map.ofEntries(
+            parser(Duration.class, Durations::parse),
+            parser(HttpUrl.class, HttpUrl::parse),
+            parser(Location.class, text -> Location.parse(text.strip())),
+            parser(NamePattern.class, NamePattern::parse),
+            parser(Cron.class, Cron::parse),
+            parser(ZoneId.class, ValueParsers::zone),
+            parser(MessageTemplate.class, MessageTemplate::parse),
+            parser(Boolean.class, ValueParsers::truth),
+            parser(CidrAddress.class, ValueParsers::addressRange),
+            parser(Integer.class, text -> number(text, Integer::valueOf)),
+            parser(Long.class, text -> number(text, Long::valueOf)),
+            parser(Short.class, text -> number(text, Short::valueOf)),
             // People put a space after a list's comma, and a secret from a file ends in a line break.
-            String.class, String::strip);
+            parser(String.class, String::strip));
 
     private ValueParsers() {}
+
+    private static <T> Map.Entry<Class<?>, Function<String, ?>> parser(Class<T> type, Function<String, T> parser) {
+        return Map.entry(type, parser);
+    }
+
+    private static ZoneId zone(String text) {
+        try {
+            return ZoneId.of(text.strip());
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException("must be a time zone, such as Europe/Berlin or UTC");
+        }
+    }
 
     /** The library reads every other word as false, so a typing mistake would turn a check off. */
     static Boolean truth(String text) {

@@ -4,11 +4,14 @@ import io.tidewatch.events.Alert;
 import io.tidewatch.notification.delivery.Delivery;
 import io.tidewatch.notification.delivery.DeliveryStore;
 import io.tidewatch.notification.delivery.MessageSource;
+import io.tidewatch.notification.delivery.receivers.Message;
 import io.tidewatch.notification.delivery.receivers.TopicReceiver;
+import io.tidewatch.settings.ReceiverSettings;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
@@ -16,6 +19,8 @@ import org.jdbi.v3.core.Handle;
 /** Gives the delivery workers what they need to know of alerts, and adds their attempts to the timeline. */
 @Singleton
 public record AlertMessages(AlertPresenter presenter) implements MessageSource {
+    private static final int MAX_MENTIONS = 20;
+
     @Override
     public Alert render(Handle handle, UUID id, Alert.State state, String receiver) {
         AlertRecord alert = new AlertStore(handle).byId(List.of(id)).get(0);
@@ -24,6 +29,49 @@ public record AlertMessages(AlertPresenter presenter) implements MessageSource {
         return presenter
                 .present(handle, List.of(alert), stormsFor, state == Alert.State.FIRING)
                 .get(0);
+    }
+
+    @Override
+    public Alert customize(Handle handle, Alert alert, String receiver, Instant now) {
+        AlertPolicy policy = presenter.policy().get();
+        ReceiverSettings settings = policy.settings().receivers().get(receiver);
+        // Nobody is woken for an update, or for the end.
+        boolean mentions = alert.state() == Alert.State.FIRING
+                && !alert.update()
+                && policy.settings().routes().values().stream()
+                        .anyMatch(route -> route.mentions().isPresent());
+        return settings == null
+                ? alert
+                : Message.customized(
+                        alert,
+                        settings.template(),
+                        mentions ? mentions(handle, policy, alert.id(), receiver, now) : List.of());
+    }
+
+    /** Those of the routes that lead to the receiver by now. A storm has those of its alerts. */
+    private static List<String> mentions(Handle handle, AlertPolicy policy, UUID id, String receiver, Instant now) {
+        AlertStore store = new AlertStore(handle);
+        AlertRecord alert = store.byId(List.of(id)).get(0);
+        List<AlertRecord> members = alert.isStorm() ? store.inStorm(id, receiver) : List.of(alert);
+        AlertRoutes routes = AlertRoutes.of(handle, policy, members, now);
+        Map<UUID, Map<String, Notified>> notified = new NotificationLog(handle)
+                .of(members.stream().map(AlertRecord::id).toList());
+        return members.stream()
+                .flatMap(member -> {
+                    Map<String, List<String>> receivers = routes.receivers(member);
+                    Instant since = NotificationPlan.escalationStart(
+                            policy, member, receivers, notified.getOrDefault(member.id(), Map.of()), now);
+                    return receivers.getOrDefault(receiver, List.of()).stream()
+                            .map(policy::route)
+                            .filter(route -> route.after()
+                                    .map(after -> !now.isBefore(since.plus(after)))
+                                    .orElse(true));
+                })
+                .flatMap(route -> route.mentions().orElse(List.of()).stream())
+                .map(mention -> mention.replaceFirst("^@", ""))
+                .distinct()
+                .limit(MAX_MENTIONS)
+                .toList();
     }
 
     @Override

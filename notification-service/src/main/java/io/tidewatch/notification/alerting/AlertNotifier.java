@@ -1,6 +1,7 @@
 package io.tidewatch.notification.alerting;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Heartbeat;
@@ -52,6 +53,10 @@ final class AlertNotifier {
         this.log = new NotificationLog(handle);
     }
 
+    AlertPolicy policy() {
+        return policy;
+    }
+
     /** Returns those that did not exist yet. */
     List<AlertRecord> open(List<AlertRecord> fired) {
         List<AlertRecord> opened = alerts.add(fired);
@@ -87,14 +92,17 @@ final class AlertNotifier {
         if (resolved.isEmpty()) {
             return;
         }
-        Muter muter = new SilenceStore(handle).muter(now);
+        Muter muter = new SilenceStore(handle).muter(policy, now);
         Set<UUID> notClosed = alerts.resolvedByRule(resolved);
         Map<UUID, Map<String, Notified>> before = log.of(notClosed);
         for (AlertRecord alert : resolved) {
             if (notClosed.contains(alert.id())
                     && policy.isEnabled(alert)
                     && muter.of(alert).isEmpty()) {
-                receivers(alert, routes).stream()
+                // It no longer fires, so no route with a delay counts.
+                receivers(alert, routes).entrySet().stream()
+                        .filter(receiver -> policy.delays(receiver.getValue()).contains(Duration.ZERO))
+                        .map(Map.Entry::getKey)
                         .filter(receiver ->
                                 !before.getOrDefault(alert.id(), Map.of()).containsKey(receiver))
                         .forEach(receiver -> sendFirst(alert, receiver));
@@ -156,7 +164,7 @@ final class AlertNotifier {
         if (open.isEmpty()) {
             return open;
         }
-        Muter muter = new SilenceStore(handle).muter(now);
+        Muter muter = new SilenceStore(handle).muter(policy, now);
         Map<UUID, Map<String, Notified>> before =
                 log.of(open.stream().map(AlertRecord::id).toList());
         List<AlertStore.Review> reviews = new ArrayList<>();
@@ -174,7 +182,12 @@ final class AlertNotifier {
             }
             NotificationPlan plan = mute.map(muted -> NotificationPlan.nothingUntil(muted.until()))
                     .orElseGet(() -> NotificationPlan.of(
-                            policy, alert, receivers(alert, routes), before.getOrDefault(alert.id(), Map.of()), now));
+                                    policy,
+                                    alert,
+                                    receivers(alert, routes),
+                                    before.getOrDefault(alert.id(), Map.of()),
+                                    now)
+                            .orSooner(muter.nextStart(alert)));
             plan.first().forEach(receiver -> sendFirst(alert, receiver));
             plan.again().forEach(receiver -> repeat(alert, receiver));
             reviews.add(new AlertStore.Review(
@@ -206,11 +219,12 @@ final class AlertNotifier {
         List.of(notified, deliveries, timeline).forEach(List::clear);
     }
 
-    private Set<String> receivers(AlertRecord alert, AlertRoutes routes) {
+    private Map<String, List<String>> receivers(AlertRecord alert, AlertRoutes routes) {
         if (alert.isStorm()) {
-            return log.receiversOfStorm(alert.id());
+            return log.receiversOfStorm(alert.id()).stream()
+                    .collect(toMap(receiver -> receiver, receiver -> List.of()));
         }
-        return alert.acknowledgedAt() == null ? routes.receivers(alert) : Set.of();
+        return alert.acknowledgedAt() == null ? routes.receivers(alert) : Map.of();
     }
 
     /** A storm is counted for each receiver, so that one team's storm does not hide another team's single failure. */
@@ -222,12 +236,12 @@ final class AlertNotifier {
         var key = new NotificationLog.StormKey(
                 alert.rule(), alert.severity(), alert.labels().source(), receiver);
         if (alert.cluster() == null || recentCounts.merge(key, 1L, Long::sum) <= limits.after()) {
-            notified.add(new Notified(alert.id(), receiver, null, now));
+            notified.add(new Notified(alert.id(), receiver, null, now, now));
             send(alert, receiver, 0, now);
             return;
         }
         UUID storm = storms.computeIfAbsent(key, unused -> sendStorm(openStorm(alert), receiver));
-        notified.add(new Notified(alert.id(), receiver, storm, now));
+        notified.add(new Notified(alert.id(), receiver, storm, now, now));
         timeline.add(new NewEntry(alert.id(), Kind.GROUPED, receiver, null, "sent as part of storm " + storm));
     }
 
@@ -236,7 +250,7 @@ final class AlertNotifier {
         Notified before =
                 log.of(List.of(storm.id())).getOrDefault(storm.id(), Map.of()).get(receiver);
         if (before == null) {
-            log.add(List.of(new Notified(storm.id(), receiver, null, now)));
+            log.add(List.of(new Notified(storm.id(), receiver, null, now, now)));
             send(storm, receiver, 0, now.plus(GROUP_WAIT));
         } else if (!new DeliveryStore(handle).lockIfNotRendered(storm.id(), receiver)) {
             Instant due = Collections.max(List.of(

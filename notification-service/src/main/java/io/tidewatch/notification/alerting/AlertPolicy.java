@@ -2,14 +2,13 @@ package io.tidewatch.notification.alerting;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toList;
 
 import io.tidewatch.events.Diagnosis.Category;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.rules.GrantRule;
 import io.tidewatch.notification.fleet.Diagnoses;
+import io.tidewatch.notification.fleet.JobAttributes;
+import io.tidewatch.notification.fleet.LabelResolver;
 import io.tidewatch.notification.fleet.Run;
 import io.tidewatch.settings.AlertSettings;
 import io.tidewatch.settings.ConfiguredRules;
@@ -20,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -29,16 +29,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the settings say of an alert: its thresholds, its severity and its receivers. {@code grants} are the grants' names. */
-public record AlertPolicy(AlertSettings settings, ConfiguredRules rules, Set<String> grants, Diagnoses diagnoses) {
+public record AlertPolicy(
+        AlertSettings settings, ConfiguredRules rules, Set<String> grants, Diagnoses diagnoses, LabelResolver labels) {
     public static AlertPolicy of(Settings settings, ConfiguredRules rules) {
         return new AlertPolicy(
-                settings.alerts(), rules, settings.grants().keySet(), Diagnoses.with(settings.diagnosis()));
+                settings.alerts(),
+                rules,
+                settings.grants().keySet(),
+                Diagnoses.with(settings.diagnosis()),
+                LabelResolver.of(settings));
     }
 
-    /** By rule, for the labels of one job, or of none. The first override by name that matches counts. */
-    public Map<String, RuleValues> valuesForJob(Labels job) {
+    /** By rule. The first override by name that matches counts. */
+    public Map<String, RuleValues> valuesForJob(JobAttributes job) {
         return settings.overrides().entrySet().stream()
-                .filter(override -> Selector.matchesJob(override.getValue().match(), job))
+                .filter(override -> job.matches(override.getValue().match()))
                 .min(Map.Entry.comparingByKey())
                 .map(override -> rules.byOverride().get(override.getKey()))
                 .orElse(rules.forAllJobs());
@@ -84,13 +89,32 @@ public record AlertPolicy(AlertSettings settings, ConfiguredRules rules, Set<Str
                 .or(() -> alert.failedRun().map(unused -> Category.UNKNOWN));
     }
 
-    /** The receivers that an alert reaches whatever its category turns out to be. */
-    Set<String> receiversInAnyCategory(AlertRecord alert) {
-        Set<String> reached = new TreeSet<>(settings.receivers().keySet());
+    /** As {@link #routes}, with only those that an alert takes whatever its category turns out to be. */
+    Map<String, List<String>> routesInAnyCategory(AlertRecord alert) {
+        Map<String, List<String>> reached = routes(alert, Category.UNKNOWN);
         for (Category category : Category.values()) {
-            reached.retainAll(routes(alert, category).keySet());
+            Map<String, List<String>> others = routes(alert, category);
+            reached.entrySet()
+                    .removeIf(receiver -> !others.containsKey(receiver.getKey())
+                            || !delays(requireNonNull(others.get(receiver.getKey())))
+                                    .first()
+                                    .equals(delays(receiver.getValue()).first()));
         }
         return reached;
+    }
+
+    public AlertSettings.Route route(String name) {
+        return requireNonNull(settings.routes().get(name));
+    }
+
+    /** After how long each of these routes counts. Zero for none, since then every receiver gets every alert. */
+    public NavigableSet<Duration> delays(List<String> routes) {
+        return new TreeSet<>(
+                routes.isEmpty()
+                        ? List.of(Duration.ZERO)
+                        : routes.stream()
+                                .map(name -> route(name).after().orElse(Duration.ZERO))
+                                .toList());
     }
 
     /** Each receiver of the alert, with the routes that lead there. {@code category} is null where there is no failure. */
@@ -103,27 +127,34 @@ public record AlertPolicy(AlertSettings settings, ConfiguredRules rules, Set<Str
         Set<String> matching = new TreeSet<>();
         alert.labels().each().forEach(job -> matching.addAll(routesOf(alert, category, job)));
         for (String route : matching) {
-            for (String receiver : requireNonNull(settings.routes().get(route)).receivers()) {
+            for (String receiver : route(route).receivers()) {
                 reached.computeIfAbsent(receiver, unused -> new ArrayList<>()).add(route);
             }
         }
         return reached;
     }
 
-    private List<String> routesOf(AlertRecord alert, @Nullable Category category, Labels job) {
-        Map<Boolean, List<String>> byFallback = settings.routes().entrySet().stream()
+    /** A route that counts only later does not take the place of the fallback, or nobody would be told until then. */
+    private List<String> routesOf(AlertRecord alert, @Nullable Category category, JobAttributes job) {
+        List<String> matching = settings.routes().entrySet().stream()
                 .filter(route -> matches(route.getValue().match(), alert, job))
                 .filter(route -> Selector.matchesCategory(route.getValue().match(), category))
-                .collect(groupingBy(route -> route.getValue().fallback(), mapping(Map.Entry::getKey, toList())));
-        return byFallback.getOrDefault(false, byFallback.getOrDefault(true, List.of()));
+                .map(Map.Entry::getKey)
+                .toList();
+        boolean routed = matching.stream()
+                .map(this::route)
+                .anyMatch(route -> !route.fallback() && route.after().isEmpty());
+        return matching.stream()
+                .filter(name -> !routed || !route(name).fallback())
+                .toList();
     }
 
     /** Advice matches only a route that names a rule or a severity. */
-    private static boolean matches(AlertSettings.AlertMatch match, AlertRecord alert, Labels job) {
+    private static boolean matches(AlertSettings.AlertMatch match, AlertRecord alert, JobAttributes job) {
         boolean takesAdvice =
                 match.typedRules().isPresent() || match.severities().isPresent();
         return Selector.matchesKind(match, alert)
-                && Selector.matchesJob(match, job)
+                && job.matches(match)
                 && (takesAdvice || alert.severity() != Severity.INFO);
     }
 

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Application;
 import io.tidewatch.events.Cluster;
+import io.tidewatch.events.JobLabels;
 import io.tidewatch.events.RecoveryStatus;
 import io.tidewatch.events.RestorePoint;
 import io.tidewatch.notification.alerting.rules.JobDuplicated;
@@ -13,6 +14,7 @@ import io.tidewatch.notification.alerting.rules.JobFailed;
 import io.tidewatch.notification.fleet.ClusterState;
 import io.tidewatch.notification.fleet.ClusterStore;
 import io.tidewatch.notification.fleet.Diagnoses;
+import io.tidewatch.notification.fleet.JobAttributes;
 import io.tidewatch.notification.fleet.JobRunStore;
 import io.tidewatch.notification.fleet.Run;
 import io.tidewatch.notification.fleet.RunStore;
@@ -38,6 +40,8 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
     /** Each has its trace read, so a larger storm is described by this many of its alerts. */
     private static final int MAX_DIAGNOSED = 1_000;
 
+    private static final int MAX_RUNBOOKS = 3;
+
     public List<Alert> present(Handle handle, List<AlertRecord> alerts) {
         return present(handle, alerts, null, false);
     }
@@ -47,11 +51,13 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
         Diagnoses diagnoses = policy.get().diagnoses();
         Map<UUID, StormDiagnosis> storms = new HashMap<>();
         List<AlertRecord> alerts = new ArrayList<>();
+        Map<UUID, List<AlertRecord>> membersOf = new HashMap<>();
         for (AlertRecord alert : stored) {
             if (alert.isStorm()) {
                 List<AlertRecord> members = new AlertStore(handle).inStorm(alert.id(), receiver);
                 StormDiagnosis found = diagnose(handle, members, diagnoses);
                 storms.put(alert.id(), found);
+                membersOf.put(alert.id(), members);
                 alerts.add(Storms.filled(alert, members, found.groups()));
             } else {
                 alerts.add(alert);
@@ -76,6 +82,7 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
                 .map(alert -> {
                     Alert shown = present(
                                     alert,
+                                    membersOf.getOrDefault(alert.id(), List.of(alert)),
                                     asFiring ? null : alert.resolvedAt(),
                                     runs,
                                     clusters.get(alert.cluster()),
@@ -115,8 +122,10 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
         return Math.max(1, alert.labels().jobs().size());
     }
 
+    /** {@code members} are those of a storm, or else the alert itself. */
     private Alert present(
             AlertRecord alert,
+            List<AlertRecord> members,
             @Nullable Instant resolvedAt,
             Map<UUID, Run> known,
             @Nullable Cluster cluster,
@@ -127,7 +136,11 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
                 .toList();
         List<Alert.AffectedRun> affected = runs.stream()
                 .map(run -> new Alert.AffectedRun(
-                        run.id(), run.name(), run.report().jobId(), requireNonNull(points.get(run.id()))))
+                        run.id(),
+                        run.name(),
+                        run.report().jobId(),
+                        requireNonNull(points.get(run.id())),
+                        labelsOf(run, members)))
                 .toList();
         Run only = runs.size() == 1 ? runs.get(0) : null;
         String base = urls.get().dashboard();
@@ -135,26 +148,49 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
         if (alert.isStorm()) {
             links.add(new Alert.Link("All of them", base + "/alerts?state=all&storm=" + alert.id()));
         }
+        List<JobAttributes> jobs =
+                members.stream().flatMap(member -> member.labels().each()).toList();
+        jobs.stream()
+                .limit(Alert.MAX_RUNS)
+                .flatMap(job -> policy.get().labels().runbook(job).stream())
+                .distinct()
+                .limit(MAX_RUNBOOKS)
+                .forEach(url -> links.add(new Alert.Link("Runbook", url)));
         links.add(new Alert.Link("What to do", base + "/runbook#" + alert.rule()));
         return new Alert(
-                alert.id(),
-                alert.rule(),
-                alert.severity(),
-                resolvedAt == null ? Alert.State.FIRING : Alert.State.RESOLVED,
-                alert.summary(),
-                alert.startedAt(),
-                resolvedAt,
-                job(alert, runs),
-                alert.cause() == null ? commonCause(runs) : alert.cause(),
-                only == null ? null : points.get(only.id()),
-                affected,
-                alert.runs().size(),
-                base + "/alerts/" + alert.id(),
-                links,
-                alert.labels().source().isEmpty() ? null : alert.labels().source(),
-                alert.storm(),
-                resolvedAt == null ? alert.muted() : null,
-                alert.acknowledgedAt());
+                        alert.id(),
+                        alert.rule(),
+                        alert.severity(),
+                        resolvedAt == null ? Alert.State.FIRING : Alert.State.RESOLVED,
+                        alert.summary(),
+                        alert.startedAt(),
+                        resolvedAt,
+                        job(alert, runs),
+                        alert.cause() == null ? commonCause(runs) : alert.cause(),
+                        only == null ? null : points.get(only.id()),
+                        affected,
+                        alert.runs().size(),
+                        base + "/alerts/" + alert.id(),
+                        links,
+                        alert.labels().source().isEmpty()
+                                ? null
+                                : alert.labels().source(),
+                        alert.storm(),
+                        resolvedAt == null ? alert.muted() : null,
+                        alert.acknowledgedAt())
+                .withLabels(JobLabels.common(
+                        jobs.stream().map(JobAttributes::labels).toList()));
+    }
+
+    /** An alert has labels for each of its runs, in their order. One of an earlier release may have fewer. */
+    private static Map<String, String> labelsOf(Run run, List<AlertRecord> members) {
+        AlertRecord alert = members.stream()
+                .filter(member -> member.runs().contains(run.id()))
+                .findFirst()
+                .orElseThrow();
+        List<Map<String, String>> all =
+                alert.labels().each().map(JobAttributes::labels).toList();
+        return all.size() == alert.runs().size() ? all.get(alert.runs().indexOf(run.id())) : JobLabels.common(all);
     }
 
     private static @Nullable String commonCause(List<Run> runs) {

@@ -104,6 +104,26 @@ public record AlertRecord(
                 found);
     }
 
+    AlertRecord withLabels(Labels others) {
+        return new AlertRecord(
+                id,
+                rule,
+                severity,
+                cluster,
+                subject,
+                summary,
+                cause,
+                runs,
+                others,
+                startedAt,
+                heldUntil,
+                resolvedAt,
+                storm,
+                muted,
+                acknowledgedAt,
+                failure);
+    }
+
     /** For a text that YARN, Kubernetes or an engine gave, if it gave one. */
     public AlertRecord withFailureText(@Nullable String text) {
         return withFailure(text == null ? null : Cause.of(text, null));

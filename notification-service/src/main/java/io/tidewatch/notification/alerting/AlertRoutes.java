@@ -7,7 +7,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 
@@ -32,12 +31,13 @@ public record AlertRoutes(AlertPolicy policy, Map<UUID, Run> runs, Instant now) 
                 && now.isBefore(alert.startedAt().plus(AlertRecord.MAX_HOLD));
     }
 
-    Set<String> receivers(AlertRecord alert) {
+    /** Each receiver, with the routes that lead there. */
+    Map<String, List<String>> receivers(AlertRecord alert) {
         if (awaitsCause(alert)) {
-            return policy.receiversInAnyCategory(alert);
+            return policy.routesInAnyCategory(alert);
         }
         Category category =
                 policy.routesByCategory() ? policy.category(alert, runs).orElse(null) : null;
-        return policy.routes(alert, category).keySet();
+        return policy.routes(alert, category);
     }
 }

@@ -26,6 +26,7 @@ final class AlertScheduler {
     private final Dispatcher dispatcher;
     private final AlertUpdates updates;
     private final ExpectedJobs expectedJobs;
+    private final SettingsAlerts settings;
     private final Database database;
     private final RestoreChecks checks;
     private final Topics topics;
@@ -39,6 +40,7 @@ final class AlertScheduler {
             Dispatcher dispatcher,
             AlertUpdates updates,
             ExpectedJobs expectedJobs,
+            SettingsAlerts settings,
             Database database,
             RestoreChecks checks,
             Topics topics,
@@ -47,6 +49,7 @@ final class AlertScheduler {
         this.dispatcher = dispatcher;
         this.updates = updates;
         this.expectedJobs = expectedJobs;
+        this.settings = settings;
         this.database = database;
         this.checks = checks;
         this.topics = topics;
@@ -89,6 +92,13 @@ final class AlertScheduler {
                 () -> checks.request(AlertRecord.shownRunsOf(
                         database.transaction(handle -> expectedJobs.evaluate(handle, clock.instant()))
                                 .fired())));
+    }
+
+    @Scheduled(every = "2s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
+    void checkSettings() {
+        outages.tryOnce(
+                "check the services' settings",
+                () -> database.transaction(handle -> settings.evaluate(handle, clock.instant())));
     }
 
     private AlertChanges evaluateMonitorBlind(Handle handle) {

@@ -7,11 +7,13 @@ import io.tidewatch.events.RecoveryStatus;
 import io.tidewatch.notification.alerting.rules.Rule;
 import io.tidewatch.notification.delivery.DeliveryStore;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.argument.Argument;
@@ -137,7 +139,7 @@ public record AlertStore(Handle handle) {
     }
 
     /** The alerts that a storm groups for a receiver, or for any. The open ones come first, and then the newest. */
-    List<AlertRecord> inStorm(UUID storm, @Nullable String receiver) {
+    public List<AlertRecord> inStorm(UUID storm, @Nullable String receiver) {
         return list(handle.select("""
                 SELECT * FROM alert WHERE id IN (SELECT alert FROM audience WHERE storm = ? AND receiver = coalesce(?, receiver))
                 ORDER BY resolved_at IS NOT NULL, started_at DESC, summary
@@ -197,6 +199,21 @@ public record AlertStore(Handle handle) {
         int[] counts = Sql.batch(
                 handle, sql, alerts, (row, alert) -> row.bindMethods(alert).bind("now", now));
         return changed(alerts, counts);
+    }
+
+    /** Returns them all, each with the labels that {@code relabel} gives it. Those that this changes are due for a review. */
+    List<AlertRecord> relabel(List<AlertRecord> alerts, Function<AlertRecord, Labels> relabel, Instant now) {
+        List<AlertRecord> all = new ArrayList<>();
+        List<AlertRecord> changed = new ArrayList<>();
+        for (AlertRecord alert : alerts) {
+            AlertRecord next = alert.withLabels(relabel.apply(alert));
+            all.add(next);
+            if (!next.equals(alert)) {
+                changed.add(next);
+            }
+        }
+        update(changed, "labels = :labels, review_at = :now", "resolved_at IS NULL", now);
+        return all;
     }
 
     void saveReviews(List<Review> reviews) {

@@ -2,18 +2,26 @@ package io.tidewatch.notification.alerting;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import io.tidewatch.events.Cause;
+import io.tidewatch.events.Cluster;
 import io.tidewatch.events.Diagnosis.Category;
 import io.tidewatch.events.RecoveryStatus;
 import io.tidewatch.notification.alerting.TimelineStore.Kind;
 import io.tidewatch.notification.alerting.rules.JobFailed;
 import io.tidewatch.notification.alerting.rules.Rules;
+import io.tidewatch.notification.fleet.ClusterState;
+import io.tidewatch.notification.fleet.ClusterStore;
 import io.tidewatch.notification.fleet.FleetChanges;
+import io.tidewatch.notification.fleet.JobNames;
 import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.RunStore;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,19 +46,24 @@ public record Dispatcher(Supplier<AlertPolicy> policy) {
             return AlertChanges.NONE;
         }
         AlertNotifier notifier = lock(handle, now);
+        // The settings may have been reloaded since the rules were asked.
+        List<AlertRecord> labelled = enabled.stream()
+                .map(alert -> alert.withLabels(
+                        alert.labels().resolvedBy(notifier.policy().labels())))
+                .toList();
+        Set<UUID> alreadyOver = changes.resolved().stream().map(AlertRecord::id).collect(toSet());
         return new AlertChanges(
-                notifier.open(withRecurrences(handle, enabled, Set.copyOf(changes.resolved()))),
+                notifier.open(withRecurrences(handle, labelled, alreadyOver)),
                 notifier.resolve(changes.resolved(), Kind.RESOLVED, null, null));
     }
 
     /** A rule derives an alert's id from its subject. A problem that was over and is back needs another id. */
-    private static List<AlertRecord> withRecurrences(
-            Handle handle, List<AlertRecord> fired, Set<AlertRecord> alreadyOver) {
+    private static List<AlertRecord> withRecurrences(Handle handle, List<AlertRecord> fired, Set<UUID> alreadyOver) {
         List<AlertRecord> alerts = fired;
         while (true) {
             Set<UUID> used = new AlertStore(handle)
                     .resolvedByRule(alerts.stream()
-                            .filter(alert -> !alreadyOver.contains(alert)
+                            .filter(alert -> !alreadyOver.contains(alert.id())
                                     && Rules.named(alert.rule()).orElseThrow().canRecur())
                             .toList());
             if (used.isEmpty()) {
@@ -103,30 +116,62 @@ public record Dispatcher(Supplier<AlertPolicy> policy) {
         }
     }
 
+    /** For the open alerts of runs whose labels came late or have changed. Their team may not have heard of them yet. */
+    void relabel(Handle handle, Collection<UUID> changed, JobNames names, Instant now) {
+        AlertStore alerts = new AlertStore(handle);
+        if (alerts.openAboutAny(changed).isEmpty()) {
+            return;
+        }
+        alerts.lock();
+        List<AlertRecord> open = alerts.openAboutAny(changed);
+        Map<UUID, Run> runs = new RunStore(handle)
+                .mapById(open.stream().flatMap(alert -> alert.runs().stream()).toList());
+        Map<String, Cluster> clusters = new ClusterStore(handle)
+                .byId(runs.values().stream().map(Run::cluster).toList()).stream()
+                        .collect(toMap(ClusterState::id, ClusterState::cluster));
+        alerts.relabel(
+                open,
+                alert -> {
+                    List<Run> own = alert.runs().stream()
+                            .flatMap(id -> Stream.ofNullable(runs.get(id)))
+                            .toList();
+                    return Labels.of(
+                            requireNonNull(clusters.get(own.get(0).cluster())),
+                            own,
+                            names,
+                            policy.get().labels());
+                },
+                now);
+    }
+
     /** Reviews every open alert. Where the settings have not changed, it writes nothing. */
     List<AlertRecord> applySettings(Handle handle, Instant now) {
         return review(handle, lock(handle, now), new AlertStore(handle).open(null, null), now);
     }
 
-    private List<AlertRecord> review(Handle handle, AlertNotifier notifier, List<AlertRecord> alerts, Instant now) {
-        Instant stormWindow = now.minus(policy.get().settings().storm().within());
+    private static List<AlertRecord> review(
+            Handle handle, AlertNotifier notifier, List<AlertRecord> stored, Instant now) {
+        AlertPolicy policy = notifier.policy();
+        List<AlertRecord> alerts =
+                new AlertStore(handle).relabel(stored, alert -> alert.labels().resolvedBy(policy.labels()), now);
+        Instant stormWindow = now.minus(policy.settings().storm().within());
         Map<Boolean, List<AlertRecord>> byOver = alerts.stream()
                 .collect(partitioningBy(alert -> alert.isStorm()
                         ? new NotificationLog(handle).isStormOver(alert.id(), stormWindow)
-                        : !policy.get().isEnabled(alert) || policy.get().isAboutARemovedGrant(alert)));
+                        : !policy.isEnabled(alert) || policy.isAboutARemovedGrant(alert)));
         notifier.resolve(requireNonNull(byOver.get(true)), Kind.RESOLVED, null, null);
         return notifier.review(requireNonNull(byOver.get(false)));
     }
 
     /** Returns the earlier silence if this one only repeats it. */
-    public Silence startSilence(Handle handle, Silence silence) {
+    public Silence startSilence(Handle handle, Silence silence, Instant now) {
         new AlertStore(handle).lock();
         Optional<Silence> same = new SilenceStore(handle).sameAs(silence);
         if (same.isPresent()) {
             return same.get();
         }
         new SilenceStore(handle).add(silence);
-        return reviewMatching(handle, silence, silence.startsAt());
+        return reviewMatching(handle, silence, now);
     }
 
     /** Empty if there is no such silence. */
@@ -137,10 +182,10 @@ public record Dispatcher(Supplier<AlertPolicy> policy) {
     private static Silence reviewMatching(Handle handle, Silence silence, Instant now) {
         AlertStore alerts = new AlertStore(handle);
         alerts.lock();
-        Selector selector = silence.match().selector();
+
         List<AlertRecord> candidates =
                 alerts.open(silence.match().rule(), silence.match().source());
-        alerts.reviewAt(candidates.stream().filter(selector::matchesEveryJobOf).toList(), now);
+        alerts.reviewAt(candidates.stream().filter(silence.match().predicate()).toList(), now);
         return silence;
     }
 

@@ -7,7 +7,9 @@ import io.tidewatch.notification.alerting.rules.GeneralContext;
 import io.tidewatch.notification.alerting.rules.JobMissing;
 import io.tidewatch.notification.fleet.ClusterStore;
 import io.tidewatch.notification.fleet.HeartbeatStore;
+import io.tidewatch.notification.fleet.JobAttributes;
 import io.tidewatch.notification.fleet.JobRunStore;
+import io.tidewatch.notification.fleet.LabelResolver;
 import io.tidewatch.notification.fleet.Run;
 import io.tidewatch.notification.restore.CheckStore;
 import io.tidewatch.settings.Settings;
@@ -34,10 +36,11 @@ public record ExpectedJobs(Supplier<Map<String, Settings.ExpectedJob>> expected,
         return dispatcher.record(handle, new JobMissing().evaluate(all, context), now);
     }
 
-    private static JobMissing.Expected load(Handle handle, String key, Settings.ExpectedJob job, Instant now) {
+    private JobMissing.Expected load(Handle handle, String key, Settings.ExpectedJob job, Instant now) {
         String name = Text.name(job.job());
         List<Run> runs = new JobRunStore(handle).currentOf(job.source(), name);
-        Labels unplaced = new Labels(job.source(), List.of(name), "", "", List.of());
+        LabelResolver resolver = dispatcher.policy().get().labels();
+        Labels unplaced = new Labels(job.source(), List.of(name), "", "", List.of()).resolvedBy(resolver);
         if (runs.stream().anyMatch(run -> run.report().works())) {
             return new JobMissing.Expected(key, job, runs, unplaced, now, Optional.empty(), false, Optional.empty());
         }
@@ -47,7 +50,11 @@ public record ExpectedJobs(Supplier<Map<String, Settings.ExpectedJob>> expected,
                 key,
                 job,
                 runs,
-                newest.map(run -> Labels.of(new ClusterStore(handle).of(run).cluster(), List.of(name)))
+                newest.map(run -> Labels.of(
+                                JobAttributes.of(
+                                        new ClusterStore(handle).of(run).cluster(), name, null),
+                                run.ownLabels(),
+                                resolver))
                         .orElse(unplaced),
                 heartbeats.lastTakeOver().orElse(now),
                 heartbeats.watchedUntil(job.source()),

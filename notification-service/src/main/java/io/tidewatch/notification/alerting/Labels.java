@@ -3,17 +3,26 @@ package io.tidewatch.notification.alerting;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.tidewatch.events.Application;
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.JobType;
+import io.tidewatch.notification.fleet.JobAttributes;
+import io.tidewatch.notification.fleet.JobNames;
+import io.tidewatch.notification.fleet.LabelResolver;
+import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.settings.LabelSelector;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What routes, silences and overrides match an alert by. What does not apply is empty.
  *
  * @param jobs the names of all the jobs that it is about
  * @param batchJobs those of them that are known to be batch jobs
+ * @param ofCluster the labels that Kubernetes gives. With them and each job's own, the settings can be applied anew.
+ * @param byJob one for each run or, without runs, for each job. One without a name if it is about no job.
  */
 public record Labels(
         String source,
@@ -21,37 +30,118 @@ public record Labels(
         String user,
         String queue,
         List<String> tags,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> batchJobs) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> batchJobs,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> ofCluster,
+        List<OfJob> byJob) {
     public static final Labels NONE = new Labels("", List.of(), "", "", List.of());
 
+    /**
+     * The labels of one job.
+     *
+     * @param own those that the job gives itself
+     * @param trusted those that it would have without its own. Only these give rights, or select a recovery policy.
+     */
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public record OfJob(
+            @Nullable String job, Map<String, String> own, Map<String, String> all, Map<String, String> trusted) {
+        public OfJob {
+            own = requireNonNullElse(own, Map.of());
+            all = requireNonNullElse(all, Map.of());
+            trusted = requireNonNullElse(trusted, Map.of());
+        }
+
+        /** Before the settings are applied. */
+        public static OfJob of(@Nullable String job, @Nullable Map<String, String> own) {
+            return new OfJob(job, requireNonNullElse(own, Map.of()), Map.of(), Map.of());
+        }
+    }
+
+    /** Earlier releases stored only the first five. */
     public Labels {
         batchJobs = requireNonNullElse(batchJobs, List.of());
+        ofCluster = requireNonNullElse(ofCluster, Map.of());
+        if (byJob == null || byJob.isEmpty()) {
+            byJob = jobs.isEmpty()
+                    ? List.of(OfJob.of(null, null))
+                    : jobs.stream().map(job -> OfJob.of(job, null)).toList();
+        }
     }
 
     public Labels(String source, List<String> jobs, String user, String queue, List<String> tags) {
-        this(source, jobs, user, queue, tags, List.of());
+        this(source, jobs, user, queue, tags, List.of(), Map.of(), List.of());
     }
 
-    public static Labels of(Cluster cluster, List<String> jobs) {
-        Application application = cluster.application();
-        return application == null
-                ? new Labels(cluster.source(), jobs, "", "", List.of())
-                : new Labels(cluster.source(), jobs, application.user(), application.queue(), application.tags());
+    /** For some runs of one cluster, or for the cluster as such. */
+    public static Labels of(Cluster cluster, List<Run> runs, JobNames names, LabelResolver resolver) {
+        Function<Run, String> name = run -> names.of(cluster, run.name()).name();
+        JobAttributes shared = JobAttributes.of(cluster, null, null);
+        return new Labels(
+                        shared.source(),
+                        runs.stream().map(name).distinct().toList(),
+                        shared.user(),
+                        shared.queue(),
+                        shared.tags(),
+                        runs.stream()
+                                .filter(run -> run.report().vitals().type() == JobType.BATCH)
+                                .map(name)
+                                .distinct()
+                                .toList(),
+                        shared.labels(),
+                        runs.stream()
+                                .map(run -> OfJob.of(name.apply(run), run.ownLabels()))
+                                .toList())
+                .resolvedBy(resolver);
     }
 
-    public Labels withBatchJobs(List<String> names) {
-        return new Labels(source, jobs, user, queue, tags, names);
+    /** For one job, whether it has a run or not. */
+    public static Labels of(JobAttributes job, @Nullable Map<String, String> own, LabelResolver resolver) {
+        List<String> name = Stream.ofNullable(job.name()).toList();
+        return new Labels(
+                        job.source(),
+                        name,
+                        job.user(),
+                        job.queue(),
+                        job.tags(),
+                        job.type() == JobType.BATCH ? name : List.of(),
+                        job.labels(),
+                        List.of(OfJob.of(job.name(), own)))
+                .resolvedBy(resolver);
     }
 
-    /** A job whose type is not known counts as streaming, so that its alert is not taken for a minor one. */
-    JobType typeOf(String job) {
-        return batchJobs.contains(job) ? JobType.BATCH : JobType.STREAMING;
+    /** An alert about Tidewatch itself gets no labels. */
+    public Labels resolvedBy(LabelResolver resolver) {
+        List<OfJob> resolved = byJob.stream()
+                .map(each -> {
+                    JobAttributes job = attributes(each, ofCluster);
+                    Map<String, String> trusted =
+                            source.isEmpty() && each.job == null ? ofCluster : resolver.labels(job, Map.of());
+                    return new OfJob(
+                            each.job, each.own, each.own.isEmpty() ? trusted : resolver.labels(job, each.own), trusted);
+                })
+                .toList();
+        return new Labels(source, jobs, user, queue, tags, batchJobs, ofCluster, resolved);
     }
 
-    /** The same, for each of its jobs alone. */
-    public Stream<Labels> each() {
-        return jobs.size() < 2
-                ? Stream.of(this)
-                : jobs.stream().map(job -> new Labels(source, List.of(job), user, queue, tags, batchJobs));
+    /** Each of its jobs, with all its labels. */
+    public Stream<JobAttributes> each() {
+        return byJob.stream().map(each -> attributes(each, each.all));
+    }
+
+    /** Each of its jobs, without what comes from its own labels. */
+    public Stream<JobAttributes> eachTrusted() {
+        return byJob.stream().map(each -> attributes(each, each.trusted));
+    }
+
+    /** Whether one of the {@code limits} selects each of its jobs. No limits allow all. */
+    public boolean areWithin(List<Map<String, String>> limits) {
+        return limits.isEmpty()
+                || byJob.stream()
+                        .allMatch(each ->
+                                limits.stream().anyMatch(limit -> new LabelSelector(limit).matches(each.trusted)));
+    }
+
+    private JobAttributes attributes(OfJob each, Map<String, String> labels) {
+        JobType type = each.job != null && batchJobs.contains(each.job) ? JobType.BATCH : JobType.STREAMING;
+        return new JobAttributes(source, each.job, type, user, queue, tags, labels);
     }
 }

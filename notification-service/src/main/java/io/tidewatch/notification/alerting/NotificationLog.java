@@ -37,7 +37,7 @@ record NotificationLog(Handle handle) {
     void add(List<Notified> rows) {
         Sql.batch(
                 handle,
-                "INSERT INTO audience VALUES (:alert, :receiver, CAST(:storm AS uuid), :lastAt, :lastAt)",
+                "INSERT INTO audience VALUES (:alert, :receiver, CAST(:storm AS uuid), :firstAt, :lastAt)",
                 rows);
         Sql.batch(
                 handle,

@@ -63,6 +63,7 @@ public final class RuleEvaluator {
             evaluation.addDue(new EvaluationStore(handle).due(shard, heartbeat.observedAt()));
         });
         new AlertStore(handle).moveToClusters(changes.adopted());
+        dispatcher.relabel(handle, changes.runsToLabel(), names.get(), now);
         AlertChanges recorded = dispatcher.record(handle, evaluation.run(), now);
         dispatcher.routeByNewCauses(handle, changes, now);
 

@@ -19,30 +19,41 @@ public record SilenceStore(Handle handle) {
     }
 
     Optional<Silence> end(UUID id, @Nullable String by, Instant now) {
-        handle.execute("UPDATE silence SET ends_at = ?, ended_by = ? WHERE id = ? AND ends_at > ?", now, by, id, now);
+        handle.execute(
+                "UPDATE silence SET starts_at = least(starts_at, ?), ends_at = ?, ended_by = ? WHERE id = ? AND ends_at > ?",
+                now,
+                now,
+                by,
+                id,
+                now);
         return byId(id);
     }
 
-    /** An active silence that the same person has just asked for in the same words, as a double tap or a retry does. */
+    /** A silence that the same person has just asked for in the same words, as a double tap or a retry does. */
     Optional<Silence> sameAs(Silence next) {
         String sql = """
                 SELECT * FROM silence WHERE match = :match AND reason = :reason AND created_by IS NOT DISTINCT FROM :createdBy
-                    AND ends_at > :startsAt AND abs(extract(epoch FROM ends_at - CAST(:endsAt AS timestamptz))) < 30
+                    AND starts_at <= :startsAt AND ends_at > :startsAt
+                AND abs(extract(epoch FROM ends_at - CAST(:endsAt AS timestamptz))) < 30
                 """;
         return handle.createQuery(sql).bindMethods(next).mapTo(Silence.class).findFirst();
     }
 
-    Optional<Silence> byId(UUID id) {
+    public Optional<Silence> byId(UUID id) {
         return handle.select("SELECT * FROM silence WHERE id = ?", id)
                 .mapTo(Silence.class)
                 .findOne();
     }
 
-    public Muter muter(Instant now) {
-        List<Silence> active = handle.select("SELECT * FROM silence WHERE ends_at > ?", now)
+    public Muter muter(AlertPolicy policy, Instant now) {
+        List<Silence> notEnded = handle.select("SELECT * FROM silence WHERE ends_at > ?", now)
                 .mapTo(Silence.class)
                 .list();
-        return new Muter(active, new AlertStore(handle).openOf(ClusterUnreachable.NAME, null));
+        return new Muter(
+                notEnded,
+                policy.settings().maintenance(),
+                new AlertStore(handle).openOf(ClusterUnreachable.NAME, null),
+                now);
     }
 
     /** Deletes some, and returns how many. */

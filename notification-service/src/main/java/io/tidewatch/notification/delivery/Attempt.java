@@ -28,7 +28,7 @@ interface Attempt {
                 return () -> new Outcome.Skipped(reason.get());
             }
         }
-        Alert payload = store.payload(delivery.id(), () -> render(handle, messages, receiver, delivery, earlier));
+        Alert payload = store.payload(delivery.id(), () -> render(handle, messages, receiver, delivery, earlier, now));
         List<Recipients> unfinished = earlier.stream()
                 .filter(each -> each.state() == DeliveryStore.State.PENDING)
                 .flatMap(each -> Stream.ofNullable(each.recipients()))
@@ -46,9 +46,15 @@ interface Attempt {
     }
 
     private static Alert render(
-            Handle handle, MessageSource messages, Receiver receiver, Delivery delivery, List<Delivery> earlier) {
+            Handle handle,
+            MessageSource messages,
+            Receiver receiver,
+            Delivery delivery,
+            List<Delivery> earlier,
+            Instant now) {
         Alert current = messages.render(handle, delivery.alert(), delivery.alertState(), delivery.receiver());
-        Alert marked = delivery.isUpdate() ? current.asUpdate() : current;
+        Alert marked = messages.customize(
+                handle, delivery.isUpdate() ? current.asUpdate() : current, delivery.receiver(), now);
         return earlier.stream()
                 .flatMap(each -> Stream.ofNullable(each.payload()))
                 .reduce((older, newer) -> newer)

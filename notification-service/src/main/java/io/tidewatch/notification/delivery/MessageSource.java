@@ -12,6 +12,9 @@ public interface MessageSource {
     /** The alert as it is now, in the given state. */
     Alert render(Handle handle, UUID alert, Alert.State state, String receiver);
 
+    /** The same, with what the receiver's template makes of it, and with the mentions of its routes. */
+    Alert customize(Handle handle, Alert alert, String receiver, Instant now);
+
     /** Why an update of this alert must not be sent any more. */
     Optional<String> whyNoUpdate(Handle handle, UUID alert);
 

@@ -100,17 +100,21 @@ public record ClusterStore(Handle handle) {
                 handle.execute("INSERT INTO source VALUES (?, ?) ON CONFLICT DO NOTHING", name, since));
     }
 
+    static Cluster cluster(ResultSet row) throws SQLException {
+        return new Cluster(
+                row.getString("id"),
+                row.getString("source"),
+                row.getString("engine"),
+                row.getString("address"),
+                Sql.json(row, "application", Application.class),
+                Sql.json(row, "deployment", Deployment.class));
+    }
+
     private static ClusterState read(ResultSet row, StatementContext unused) throws SQLException {
         Instant confirmedBy = Sql.optionalTime(row, "confirmed_by");
         Instant since = Sql.optionalTime(row, "unreachable_since");
         return new ClusterState(
-                new Cluster(
-                        row.getString("id"),
-                        row.getString("source"),
-                        row.getString("engine"),
-                        row.getString("address"),
-                        Sql.json(row, "application", Application.class),
-                        Sql.json(row, "deployment", Deployment.class)),
+                cluster(row),
                 row.getInt("shard"),
                 confirmedBy == null ? null : new ClusterState.Confirmation(confirmedBy, Sql.time(row, "confirmed_at")),
                 Sql.optionalTime(row, "answered_at"),

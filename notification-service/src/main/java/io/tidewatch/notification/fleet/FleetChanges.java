@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param adopted runs that were known only from an archive, and the cluster that has now reported each
  * @param changedClusters those whose own state changed, or where a run started, stopped working or ended
  * @param changedJobs the jobs of those runs
+ * @param runsToLabel those that are new, or whose labels may have changed
  * @param causesBefore for each run whose cause changed, what it was
  */
 public record FleetChanges(
@@ -36,9 +37,11 @@ public record FleetChanges(
         List<FlowReading> flow,
         Map<UUID, JobGraph> graphs,
         List<RunEvent> runEvents,
+        List<Interruption> interruptions,
         Set<String> changedClusters,
         Set<UUID> changedJobs,
         Set<UUID> runsToCheck,
+        Set<UUID> runsToLabel,
         Map<UUID, Optional<Cause>> causesBefore) {
     public record RunSnapshot(
             UUID run,
@@ -63,6 +66,8 @@ public record FleetChanges(
                 new ArrayList<>(),
                 new TreeMap<>(),
                 new ArrayList<>(),
+                new ArrayList<>(),
+                new TreeSet<>(),
                 new TreeSet<>(),
                 new TreeSet<>(),
                 new TreeSet<>(),

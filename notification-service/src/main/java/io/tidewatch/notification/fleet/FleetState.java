@@ -63,10 +63,25 @@ public final class FleetState {
     }
 
     void put(ClusterState cluster) {
-        if (!cluster.equals(clusters.put(cluster.id(), cluster))) {
+        ClusterState before = clusters.put(cluster.id(), cluster);
+        if (!cluster.equals(before)) {
             changes.clusters().put(cluster.id(), cluster);
             changes.changedClusters().add(cluster.id());
+            if (before != null
+                    && !JobAttributes.of(before.cluster(), null, null)
+                            .equals(JobAttributes.of(cluster.cluster(), null, null))) {
+                liveRuns(cluster.id()).forEach(this::noteLabels);
+            }
         }
+    }
+
+    private void noteLabels(Run run) {
+        changes.runsToLabel().add(run.id());
+        changes.changedJobs().add(run.job());
+    }
+
+    public List<Run> runsToLabel() {
+        return changes.runsToLabel().stream().map(runs::get).toList();
     }
 
     /** A run that ended before we watched is checked only on request: there may be years of them. */
@@ -94,6 +109,10 @@ public final class FleetState {
         noteFlow(run, before == null ? null : before.report().vitals().flow());
         if (before != null) {
             RunEvent.between(before, run).forEach(changes.runEvents()::add);
+            Interruption.between(before, run).ifPresent(changes.interruptions()::add);
+        }
+        if (before == null || !run.isLabelledLike(before)) {
+            noteLabels(run);
         }
         if ((had.checkpoint() == null && run.snapshots().checkpoint() != null)
                 || (had.restored() == null && run.snapshots().restored() != null)) {

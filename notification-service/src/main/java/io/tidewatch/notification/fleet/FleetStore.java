@@ -12,7 +12,10 @@ import io.tidewatch.events.JobReport;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
@@ -103,6 +106,7 @@ public record FleetStore(Handle handle, JobNames names) {
         events.accept(new FleetUpdater(
                 names, fleet, shards.all(), clusters.watchedSince(sources), new FleetRetention(handle).deletedUntil()));
 
+        inheritLabels(fleet);
         FleetChanges changes = fleet.changes();
         shards.save(changes.shards().values());
         clusters.addSources(changes.sources());
@@ -115,8 +119,21 @@ public record FleetStore(Handle handle, JobNames names) {
         new FlowStore(handle).add(changes.flow());
         new JobGraphStore(handle).save(changes.graphs());
         new RunEventStore(handle).add(changes.runEvents());
+        new InterruptionStore(handle).add(changes.interruptions());
         new BatchStore(handle).add(changes.runs().values());
         return fleet;
+    }
+
+    /** A run that is stuck at its start, or fails there, shows no parameters. Its team must still hear of it. */
+    private void inheritLabels(FleetState fleet) {
+        List<Run> unlabelled = fleet.runsToLabel().stream()
+                .filter(run -> run.ownLabels() == null && !DefaultNames.isJobName(run.name()))
+                .toList();
+        Map<UUID, Map<String, String>> known =
+                new JobLabelStore(handle).own(unlabelled.stream().map(Run::job).toList());
+        unlabelled.forEach(run -> Optional.ofNullable(known.get(run.job()))
+                .map(run::withOwnLabels)
+                .ifPresent(fleet::put));
     }
 
     public static <T> List<T> only(Class<T> type, List<? extends Event> events) {

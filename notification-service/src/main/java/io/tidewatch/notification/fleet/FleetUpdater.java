@@ -62,6 +62,9 @@ public final class FleetUpdater {
         if (shard != null && stamp.isOutdatedBy(shard.stamp())) {
             return;
         }
+        if (shard != null) {
+            Interruption.between(shard, stamp).ifPresent(changes().interruptions()::add);
+        }
         Instant beatAt = shard != null && shard.stamp().takenAt().equals(stamp.takenAt()) ? shard.beatAt() : null;
         if (stamped.event() instanceof Heartbeat heartbeat) {
             beatAt = heartbeat.observedAt();
@@ -131,6 +134,8 @@ public final class FleetUpdater {
             return;
         }
         ClusterState after = before.updatedBy(event, stamp);
+        Interruption.between(before, after, event.observedAt())
+                .ifPresent(changes().interruptions()::add);
         fleet.put(showsJobsWorking(event) ? after.withSteadyContainers() : after);
         if (event instanceof JobChanged changed) {
             track(changed, before, since);

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -159,6 +160,35 @@ public record Run(
                 && job.equals(other.job)
                 && cluster.equals(other.cluster)
                 && startedAt.equals(other.startedAt);
+    }
+
+    /** Null while they are not known. */
+    public @Nullable Map<String, String> ownLabels() {
+        return report.vitals().labels();
+    }
+
+    boolean isLabelledLike(Run other) {
+        return Objects.equals(ownLabels(), other.ownLabels())
+                && report.vitals().type() == other.report.vitals().type()
+                && job.equals(other.job)
+                && cluster.equals(other.cluster);
+    }
+
+    Run withOwnLabels(Map<String, String> labels) {
+        JobReport labelled = new JobReport(
+                report.jobId(),
+                name(),
+                state(),
+                report.progress(),
+                report.restarts(),
+                report.startedAt(),
+                report.endedAt(),
+                report.cause(),
+                report.snapshots(),
+                report.provisional(),
+                report.vitals().withLabels(labels));
+        return new Run(
+                id, job, cluster, labelled, startedAt, lifetime, firstSeenAt, lastSeenAt, ran, needsAlert, health);
     }
 
     /** Whether this began after the other was over, and so is its successor and not its twin. */

@@ -20,7 +20,7 @@ public record RunEventStore(Handle handle) {
     }
 
     /** Deletes some, and returns how many. */
-    public int deleteOld(Instant before) {
-        return Sql.deleteSome(handle, "run_event", "at < ?", before);
+    public int deleteOld(RunEvent.Kind kind, Instant before) {
+        return Sql.deleteSome(handle, "run_event", "at < ? AND kind = ?", before, kind);
     }
 }

@@ -1,7 +1,9 @@
 package io.tidewatch.notification.intake;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.StartupEvent;
 import io.smallrye.common.annotation.Blocking;
+import io.smallrye.mutiny.Multi;
 import io.tidewatch.events.ArchiveEvent;
 import io.tidewatch.events.CheckAnswered;
 import io.tidewatch.events.CloudEvent;
@@ -16,9 +18,13 @@ import io.tidewatch.notification.fleet.StampedEvent;
 import io.tidewatch.notification.recovery.RecoveryScheduler;
 import io.tidewatch.notification.restore.RestoreChecks;
 import io.tidewatch.service.Outages;
+import io.tidewatch.service.Threads;
+import io.tidewatch.service.Topics;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.eclipse.microprofile.reactive.messaging.Channel;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.jboss.logging.Logger;
 
@@ -56,13 +62,21 @@ record Consumers(
         followUp(applier.apply(batch, only(TokenReport.class), intake::applyTokens), "tokens", batch);
     }
 
-    @Incoming("recovery-reports")
-    @Blocking
-    void recoveryReports(ConsumerRecords<byte[], byte[]> batch) {
-        followUp(
-                applier.apply(batch, only(RecoveryReported.class), intake::applyRecoveryReports),
-                "recovery-reports",
-                batch);
+    /** Its topic is made only once a recovery policy is set, which may be at a reload. */
+    void recoveryReports(
+            @Observes StartupEvent event,
+            Topics topics,
+            @Channel("recovery-reports") Multi<ConsumerRecords<byte[], byte[]>> reports) {
+        var unused = topics.whenSetUpForRecovery()
+                .thenRun(() -> Threads.start("recovery reports", () -> {
+                    for (ConsumerRecords<byte[], byte[]> batch :
+                            reports.subscribe().asIterable()) {
+                        followUp(
+                                applier.apply(batch, only(RecoveryReported.class), intake::applyRecoveryReports),
+                                "recovery-reports",
+                                batch);
+                    }
+                }));
     }
 
     /** If this fails, or the service dies before it, only time is lost: a held alert is sent when its hold ends. */

@@ -12,7 +12,10 @@ import io.tidewatch.notification.fleet.FleetState;
 import io.tidewatch.notification.fleet.FleetStore;
 import io.tidewatch.notification.fleet.GrantStore;
 import io.tidewatch.notification.fleet.HeartbeatStore;
+import io.tidewatch.notification.fleet.JobLabelStore;
 import io.tidewatch.notification.fleet.JobNames;
+import io.tidewatch.notification.fleet.LabelResolver;
+import io.tidewatch.notification.fleet.Run;
 import io.tidewatch.notification.fleet.StampedEvent;
 import io.tidewatch.notification.recovery.Recoveries;
 import io.tidewatch.notification.restore.CheckStore;
@@ -27,7 +30,8 @@ import org.jdbi.v3.core.Handle;
 
 /** What each topic's events do, inside the batch's transaction: first the fleet changes, then the rules are evaluated. */
 @Singleton
-public record Intake(Supplier<JobNames> names, RuleEvaluator rules, Recoveries recoveries) {
+public record Intake(
+        Supplier<JobNames> names, Supplier<LabelResolver> labels, RuleEvaluator rules, Recoveries recoveries) {
     public FollowUp applyPolls(Handle handle, List<StampedEvent> batch, Instant now) {
         FleetState fleet = new FleetStore(handle, names.get()).applyPolls(batch);
         new HeartbeatStore(handle).save(fleet.changes().heartbeats(), now);
@@ -62,6 +66,8 @@ public record Intake(Supplier<JobNames> names, RuleEvaluator rules, Recoveries r
     }
 
     private FollowUp evaluate(Handle handle, FleetState fleet, Instant now) {
+        new JobLabelStore(handle)
+                .update(fleet.runsToLabel().stream().map(Run::job).toList(), labels.get());
         // Before the rules: an alert that they open now has these changes anyway.
         new UpdateStore(handle).runsReported(fleet.changes().runs().values(), now);
         AlertChanges alerts = rules.evaluate(handle, fleet, now);

@@ -4,12 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.tidewatch.events.Cluster;
-import io.tidewatch.events.JobType;
 import io.tidewatch.events.RecoveryOrdered;
 import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.Labels;
-import io.tidewatch.notification.alerting.Selector;
 import io.tidewatch.notification.fleet.JobNames;
+import io.tidewatch.notification.fleet.LabelResolver;
 import io.tidewatch.notification.fleet.Run;
 import io.tidewatch.settings.RecoveryArguments;
 import io.tidewatch.settings.RecoverySettings;
@@ -20,16 +19,18 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** The recovery policies in force. */
-public record Policies(Map<String, RecoverySettings> byName, JobNames names) {
+public record Policies(Map<String, RecoverySettings> byName, JobNames names, LabelResolver labels) {
     public static Policies of(Settings settings) {
-        return new Policies(new TreeMap<>(settings.recovery()), new JobNames(settings.sources()));
+        return new Policies(
+                new TreeMap<>(settings.recovery()), new JobNames(settings.sources()), LabelResolver.of(settings));
     }
 
-    /** The first by name that matches the run's job. */
+    /** The first by name that matches the run's job. The labels that the job gives itself do not count. */
     Optional<String> covering(Run run, Cluster cluster) {
         Labels job = labels(run, cluster);
         return byName.keySet().stream()
-                .filter(name -> Selector.matchesJob(named(name).match(), job))
+                .filter(name -> job.eachTrusted()
+                        .allMatch(trusted -> trusted.matches(named(name).match())))
                 .findFirst();
     }
 
@@ -38,8 +39,7 @@ public record Policies(Map<String, RecoverySettings> byName, JobNames names) {
     }
 
     Labels labels(Run run, Cluster cluster) {
-        List<String> job = List.of(names.of(cluster, run.name()).name());
-        return Labels.of(cluster, job).withBatchJobs(run.report().vitals().type() == JobType.BATCH ? job : List.of());
+        return Labels.of(cluster, List.of(run), names, labels);
     }
 
     /** What an order would run, in the words of a shell. Variables stay as they were typed, and passwords are hidden. */

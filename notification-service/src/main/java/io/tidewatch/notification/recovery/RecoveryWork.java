@@ -106,7 +106,7 @@ record RecoveryWork(Handle handle, Policies policies, Dispatcher dispatcher, Ins
                 recoveries.ofJob(run.job()).stream()
                         .filter(other -> !other.id().equals(recovery.id()))
                         .toList(),
-                new SilenceStore(handle).muter(now).of(failure).map(mute -> Muter.wordsOf(mute.reason())),
+                new SilenceStore(handle).muter(alerting, now).of(failure).map(mute -> Muter.wordsOf(mute.reason())),
                 recoveries.countStarting(recovery.source(), recovery.id()));
     }
 

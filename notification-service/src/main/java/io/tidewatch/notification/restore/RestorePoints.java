@@ -41,6 +41,19 @@ public final class RestorePoints {
 
     private RestorePoints() {}
 
+    /** Completes "its checkpoints are". Empty if a failure leaves its last checkpoint in storage. */
+    public static Optional<String> whyNoCheckpointStays(Vitals.Checkpointing config, @Nullable Snapshot last) {
+        return config.intervalMs() == null
+                ? Optional.of("off")
+                : isInMemory(config, last)
+                        ? Optional.of("kept in memory")
+                        : Optional.of("deleted when it ends").filter(unused -> !config.retained());
+    }
+
+    public static boolean isInMemory(Vitals.Checkpointing config, @Nullable Snapshot last) {
+        return config.inMemory() || (last != null && last.path() == null);
+    }
+
     /** Whether the restore point of an earlier run may count for this one. */
     public static boolean mayUseEarlierRun(Run run) {
         return run.snapshots().newestFirst().isEmpty() && !DefaultNames.isJobName(run.name());

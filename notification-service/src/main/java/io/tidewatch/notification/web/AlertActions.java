@@ -7,6 +7,7 @@ import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Dispatcher;
 import io.tidewatch.notification.alerting.Silence;
+import io.tidewatch.notification.alerting.SilenceStore;
 import io.tidewatch.notification.alerting.TimelineStore;
 import io.tidewatch.notification.delivery.DeliveryStore;
 import io.tidewatch.notification.web.query.AlertQueries;
@@ -20,24 +21,27 @@ import org.jspecify.annotations.Nullable;
 
 /** What an operator can do, through the API or a page's button. */
 @Singleton
-public record AlertActions(Database database, Dispatcher dispatcher, AlertQueries alerts, Clock clock) {
+public record AlertActions(
+        Database database, Dispatcher dispatcher, AlertQueries alerts, Permissions permissions, Clock clock) {
     private interface Action {
         void take(Handle handle, AlertRecord alert, @Nullable String by, @Nullable String comment, Instant now);
     }
 
-    public Alert acknowledge(String id, @Nullable String by, @Nullable String comment) {
-        return act(id, by, comment, dispatcher::acknowledge);
+    /** {@code by} is the name that the request gives, as for {@link #close}. */
+    public Alert acknowledge(String id, Caller caller, @Nullable String by, @Nullable String comment) {
+        return act(id, caller, by, comment, dispatcher::acknowledge);
     }
 
-    public Alert close(String id, @Nullable String by, @Nullable String comment) {
-        return act(id, by, comment, dispatcher::close);
+    public Alert close(String id, Caller caller, @Nullable String by, @Nullable String comment) {
+        return act(id, caller, by, comment, dispatcher::close);
     }
 
-    private Alert act(String id, @Nullable String by, @Nullable String comment, Action action) {
+    private Alert act(String id, Caller caller, @Nullable String by, @Nullable String comment, Action action) {
         AlertRecord alert = alerts.stored(id);
+        Permissions.require(permissions.mayActOn(caller, alert), caller);
         String text = comment == null || comment.isBlank() ? null : Text.message(comment);
         database.transaction(handle -> {
-            action.take(handle, alert, by, text, clock.instant());
+            action.take(handle, alert, caller.nameOr(by), text, clock.instant());
             return alert;
         });
         return alerts.alert(id);
@@ -45,16 +49,21 @@ public record AlertActions(Database database, Dispatcher dispatcher, AlertQuerie
 
     public Silence startSilence(SilenceRequest request, Caller caller) {
         Silence silence = request.checked(caller, clock.instant());
-        return database.transaction(handle -> dispatcher.startSilence(handle, silence));
+        Permissions.require(permissions.mayStart(caller, silence), caller);
+        return database.transaction(handle -> dispatcher.startSilence(handle, silence, clock.instant()));
     }
 
     public Silence endSilence(String id, Caller caller) {
         UUID silence = Params.idOf("silence", id);
+        database.read(handle -> new SilenceStore(handle).byId(silence))
+                .ifPresent(stored -> Permissions.require(Permissions.mayEnd(caller, stored), caller));
         return database.transaction(handle -> dispatcher.endSilence(handle, silence, caller.name(), clock.instant()))
                 .orElseThrow(() -> ProblemException.noSuch("silence"));
     }
 
     public AlertQueries.DeliveryJson resend(String id, Caller caller) {
+        UUID alert = database.read(handle -> AlertQueries.delivery(handle, id)).alertId();
+        Permissions.require(permissions.mayActOn(caller, alerts.stored(alert.toString())), caller);
         return database.transaction(handle -> {
             AlertQueries.DeliveryJson delivery = AlertQueries.delivery(handle, id);
             if (delivery.state() != DeliveryStore.State.FAILED) {

@@ -91,6 +91,16 @@ public final class Params {
         }
     }
 
+    /** For a page, which says what is wrong beside the field. Empty if {@code read} finds nothing wrong. */
+    public static String errorOf(Runnable read) {
+        try {
+            read.run();
+            return "";
+        } catch (ProblemException wrong) {
+            return wrong.problem().detail();
+        }
+    }
+
     /** Such as "a,b". */
     public static List<UUID> ids(String parameter, @Nullable String value) {
         return Stream.of(requireNonNullElse(value, "").split(","))

@@ -33,6 +33,10 @@ public final class ProblemException extends RuntimeException {
         return new ProblemException(Problem.of(Response.Status.BAD_REQUEST, detail, null));
     }
 
+    static ProblemException forbidden(String detail) {
+        return new ProblemException(Problem.of(Response.Status.FORBIDDEN, detail, null));
+    }
+
     public static ProblemException notFound(String detail) {
         return new ProblemException(Problem.of(Response.Status.NOT_FOUND, detail, null));
     }

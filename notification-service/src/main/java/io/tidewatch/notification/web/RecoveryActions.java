@@ -1,5 +1,6 @@
 package io.tidewatch.notification.web;
 
+import io.tidewatch.access.Caller;
 import io.tidewatch.database.Database;
 import io.tidewatch.events.JobState;
 import io.tidewatch.notification.fleet.Run;
@@ -16,24 +17,34 @@ import org.jspecify.annotations.Nullable;
 /** What an operator can ask about a run's recovery, through the API or a page. Both look at storage first. */
 @Singleton
 public record RecoveryActions(
-        Database database, Recoveries recoveries, RecoveryScheduler scheduler, RestoreChecks checks, Clock clock) {
+        Database database,
+        Recoveries recoveries,
+        RecoveryScheduler scheduler,
+        RestoreChecks checks,
+        Permissions permissions,
+        Clock clock) {
     public Recoveries.Plan plan(String run) {
-        UUID id = checked(run);
+        UUID id = checked(stored(run));
         return database.read(handle -> recoveries.plan(handle, id, clock.instant()));
     }
 
-    public Recoveries.Answer request(String run, @Nullable String shownPath, @Nullable String by) {
-        UUID id = checked(run);
-        Recoveries.Answer answer =
-                database.transaction(handle -> recoveries.request(handle, id, shownPath, by, clock.instant()));
+    public Recoveries.Answer request(String run, @Nullable String shownPath, Caller caller, @Nullable String by) {
+        Run stored = stored(run);
+        Permissions.require(permissions.mayActOn(caller, stored), caller);
+        UUID id = checked(stored);
+        Recoveries.Answer answer = database.transaction(
+                handle -> recoveries.request(handle, id, shownPath, caller.nameOr(by), clock.instant()));
         scheduler.send(answer.effects());
         return answer;
     }
 
-    private UUID checked(String id) {
-        Run run = database.read(handle -> new RunStore(handle).byId(List.of(Params.idOf("run", id)))).stream()
+    private Run stored(String id) {
+        return database.read(handle -> new RunStore(handle).byId(List.of(Params.idOf("run", id)))).stream()
                 .findFirst()
                 .orElseThrow(() -> ProblemException.noSuch("run"));
+    }
+
+    private UUID checked(Run run) {
         if (run.state() == JobState.FAILED) {
             checks.checkNow(run);
         }

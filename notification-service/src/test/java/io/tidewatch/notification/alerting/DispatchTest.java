@@ -11,6 +11,7 @@ import io.tidewatch.events.TokenReport;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.Timeline.Job;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -26,9 +27,8 @@ class DispatchTest {
     }
 
     private void silence(String job, int from, int to) {
-        Silence.Match match = new Silence.Match(null, job, null, null, null, null, null, null);
-        timeline.jdbi.useTransaction(handle -> timeline.dispatcher.startSilence(
-                handle, new Silence(UUID.randomUUID(), match, "Upgrade", null, time(from), time(to), null)));
+        Silence.Match match = Silence.Match.of(null, job, null, null, Map.of());
+        timeline.silence(new Silence(UUID.randomUUID(), match, "Upgrade", null, time(from), time(to), null));
     }
 
     private AlertRecord alert(String where) {

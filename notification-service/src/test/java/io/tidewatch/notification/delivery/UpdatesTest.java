@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -126,16 +127,14 @@ class UpdatesTest {
     @Test
     void anUpdateWaitsForTheEndOfASilence() {
         failWithoutACause();
-        timeline.jdbi.useTransaction(handle -> timeline.dispatcher.startSilence(
-                handle,
-                new Silence(
-                        UUID.randomUUID(),
-                        new Silence.Match(null, "orders", null, null, null, null, null, null),
-                        "Upgrade",
-                        null,
-                        time(15),
-                        time(100),
-                        null)));
+        timeline.silence(new Silence(
+                UUID.randomUUID(),
+                Silence.Match.of(null, "orders", null, null, Map.of()),
+                "Upgrade",
+                null,
+                time(15),
+                time(100),
+                null));
         timeline.at(16).review();
         learnAll(20);
         assertThat(deliver(99)).isEmpty();

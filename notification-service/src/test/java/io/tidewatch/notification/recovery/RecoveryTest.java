@@ -22,6 +22,7 @@ import io.tidewatch.notification.fleet.Run;
 import io.tidewatch.notification.fleet.RunStore;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -288,12 +289,19 @@ class RecoveryTest {
 
     @Test
     void aSilenceRefusesIt() {
-        Silence.Match job = new Silence.Match(null, "orders", null, null, null, null, null, null);
-        timeline.jdbi.useTransaction(handle -> timeline.dispatcher.startSilence(
-                handle, new Silence(UUID.randomUUID(), job, "Upgrade", null, time(0), time(600), null)));
+        Silence.Match job = Silence.Match.of(null, "orders", null, null, Map.of());
+        timeline.silence(new Silence(UUID.randomUUID(), job, "Upgrade", null, time(0), time(600), null));
         failAndVerify(ORDERS, PATH);
 
         assertRefused("muted: Upgrade");
+    }
+
+    @Test
+    void aMaintenanceWindowRefusesIt() {
+        start("auto", "alerts.maintenance.noon.cron=0 12 * * *", "alerts.maintenance.noon.duration=1h");
+        failAndVerify(ORDERS, PATH);
+
+        assertRefused("muted: maintenance window noon");
     }
 
     @Test

@@ -65,4 +65,9 @@ final class FixedSource implements Source, ClusterConnection {
     public Duration pollInterval() {
         return pollInterval;
     }
+
+    @Override
+    public void close() {
+        endpoint.client().close();
+    }
 }

@@ -1,43 +1,73 @@
 package io.tidewatch.poller.discovery;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.tidewatch.hadoop.HadoopProfiles;
 import io.tidewatch.poller.kubernetes.KubernetesSource;
 import io.tidewatch.poller.loop.EventLoop;
 import io.tidewatch.poller.source.Source;
 import io.tidewatch.poller.yarn.YarnSource;
+import io.tidewatch.settings.Configuration;
 import io.tidewatch.settings.HadoopSettings;
 import io.tidewatch.settings.Settings;
+import io.tidewatch.settings.SourceSettings;
 import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The sources in the settings. */
+/** Makes the sources in the settings. One whose settings have not changed stays the same object. */
 @Singleton
 public final class Sources {
-    private final Map<String, Source> byName = new TreeMap<>();
+    /** Only the notification service reads these keys of a source. */
+    private static final Pattern NOT_FOR_POLLING = Pattern.compile("(labels|job-name)\\..*");
 
+    private record Made(Map<String, String> keys, Duration defaultInterval, Source source) {}
+
+    private final Vertx vertx;
+    private final EventLoop loop;
+    private final Map<String, Made> made = new HashMap<>();
     private @Nullable HadoopProfiles profiles;
 
-    Sources(Settings settings, Vertx vertx, EventLoop loop) {
-        settings.sources()
-                .forEach((name, source) -> byName.put(
+    Sources(Vertx vertx, EventLoop loop) {
+        this.vertx = vertx;
+        this.loop = loop;
+    }
+
+    /** By name. It may block. The caller closes the earlier sources that are no longer among them. */
+    public synchronized Map<String, Source> of(Configuration configuration) {
+        Settings settings = configuration.settings();
+        made.keySet().retainAll(settings.sources().keySet());
+        settings.sources().forEach((name, source) -> {
+            Map<String, String> keys = configuration.keysUnder("sources." + name);
+            keys.keySet().removeIf(NOT_FOR_POLLING.asMatchPredicate());
+            Made before = made.get(name);
+            if (before == null
+                    || !before.keys().equals(keys)
+                    || !before.defaultInterval().equals(settings.pollInterval())) {
+                made.put(name, new Made(keys, settings.pollInterval(), create(name, source, settings)));
+            }
+        });
+        return made.entrySet().stream()
+                .collect(toMap(Map.Entry::getKey, each -> each.getValue().source()));
+    }
+
+    private Source create(String name, SourceSettings source, Settings settings) {
+        return switch (source.type()) {
+            case FLINK, SPARK -> new FixedSource(name, source, settings.pollInterval(), vertx, loop);
+            case KUBERNETES -> new KubernetesSource(name, source, settings.pollInterval(), vertx, loop);
+            case YARN ->
+                new YarnSource(
                         name,
-                        switch (source.type()) {
-                            case FLINK, SPARK -> new FixedSource(name, source, settings.pollInterval(), vertx, loop);
-                            case KUBERNETES -> new KubernetesSource(name, source, settings.pollInterval(), vertx, loop);
-                            case YARN ->
-                                new YarnSource(
-                                        name,
-                                        source,
-                                        settings.pollInterval(),
-                                        profiles(settings.hadoop()).theOne(source.hadoop()),
-                                        vertx,
-                                        loop);
-                        }));
+                        source,
+                        settings.pollInterval(),
+                        profiles(settings.hadoop()).theOne(source.hadoop()),
+                        vertx,
+                        loop);
+        };
     }
 
     /** Created on first use, because Hadoop's classes take a second to load. */
@@ -46,13 +76,5 @@ public final class Sources {
             profiles = new HadoopProfiles(settings, System.getenv());
         }
         return profiles;
-    }
-
-    public Optional<Source> named(String name) {
-        return Optional.ofNullable(byName.get(name));
-    }
-
-    public void forEach(BiConsumer<String, Source> action) {
-        byName.forEach(action);
     }
 }

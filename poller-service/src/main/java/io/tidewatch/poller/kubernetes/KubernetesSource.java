@@ -72,4 +72,10 @@ public final class KubernetesSource implements Source {
                 ? FixedConnection.none("it has no Service")
                 : new FixedConnection(new Endpoint(client, cluster.address(), Optional.empty())::get, pollInterval);
     }
+
+    @Override
+    public void close() {
+        client.close();
+        kubernetes.close();
+    }
 }

@@ -2,6 +2,7 @@ package io.tidewatch.poller.shards;
 
 import io.tidewatch.events.ClusterEvent;
 import io.tidewatch.events.Heartbeat;
+import io.tidewatch.events.SettingsStatus;
 import io.tidewatch.poller.loop.EventSink;
 import java.time.Instant;
 import java.util.List;
@@ -18,7 +19,7 @@ record OwnedShard(Outbox outbox, Outbox.Assignment assignment) implements EventS
         return outbox.isFull();
     }
 
-    void sendHeartbeat(List<Heartbeat.BlindSpot> blindSpots, Instant now) {
-        outbox.add(new Heartbeat(Heartbeat.POLLER, blindSpots, now), assignment);
+    void sendHeartbeat(List<Heartbeat.BlindSpot> blindSpots, SettingsStatus settings, Instant now) {
+        outbox.add(new Heartbeat(Heartbeat.POLLER, blindSpots, now, settings), assignment);
     }
 }

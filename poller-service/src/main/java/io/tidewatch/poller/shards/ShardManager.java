@@ -8,6 +8,7 @@ import io.tidewatch.events.ClusterEnded;
 import io.tidewatch.events.ClusterRemoved;
 import io.tidewatch.events.ContainersCounted;
 import io.tidewatch.events.Heartbeat;
+import io.tidewatch.events.SettingsStatus;
 import io.tidewatch.events.Text;
 import io.tidewatch.poller.discovery.Sources;
 import io.tidewatch.poller.engine.Engine;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
@@ -37,7 +39,7 @@ final class ShardManager {
 
     private record RunningPoller(Cluster cluster, Runnable stop) {}
 
-    private final Sources sources;
+    private final Supplier<SettingsStatus> settingsStatus;
     private final KafkaSender sender;
     private final EventLoop loop;
     private final Map<String, Engine> engines;
@@ -53,6 +55,7 @@ final class ShardManager {
     /** An outbox is kept after its shard is revoked, so that events buffered during a Kafka outage are still sent. */
     private final Map<Integer, Outbox> outboxes = new HashMap<>();
 
+    private Map<String, Source> sources = Map.of();
     private int count = 1;
 
     ShardManager(CurrentSettings settings, Sources sources, KafkaSender sender, EventLoop loop) {
@@ -60,11 +63,34 @@ final class ShardManager {
         this.engines = Map.of(
                 Cluster.FLINK, new FlinkEngine(loop, metricsInterval),
                 Cluster.SPARK, new SparkEngine(loop, metricsInterval));
-        this.sources = sources;
+        this.settingsStatus = settings::status;
         this.sender = sender;
         this.loop = loop;
         loop.metrics().gaugeMapSize("tidewatch.poller.clusters", List.of(), pollers);
+        settings.follow(configuration -> {
+            Map<String, Source> next = sources.of(configuration);
+            loop.execute(() -> use(next));
+        });
         loop.execute(() -> tick(loop.now()));
+    }
+
+    /** Only the clusters of a source that has changed are polled anew. */
+    private void use(Map<String, Source> next) {
+        Map<String, Source> before = sources;
+        sources = next;
+        before.forEach((name, source) -> {
+            if (!source.equals(next.get(name))) {
+                Optional.ofNullable(listers.remove(name)).ifPresent(SourceLister::stop);
+                for (String id : entriesOf(name).keySet()) {
+                    Optional.ofNullable(pollers.remove(id))
+                            .map(RunningPoller::stop)
+                            .ifPresent(Runnable::run);
+                    reconcile(id);
+                }
+                loop.runBlocking(Executors.callable(source::close));
+            }
+        });
+        reconcileListers();
     }
 
     void take(List<Outbox.Assignment> assignments, int shardCount) {
@@ -73,7 +99,7 @@ final class ShardManager {
             OwnedShard shard = new OwnedShard(
                     outboxes.computeIfAbsent(assignment.shard(), unused -> new Outbox(sender)), assignment);
             owned.put(assignment.shard(), shard);
-            shard.sendHeartbeat(List.of(), loop.now());
+            shard.sendHeartbeat(List.of(), settingsStatus.get(), loop.now());
         }
         Set<Integer> taken = assignments.stream().map(Outbox.Assignment::shard).collect(toSet());
         workList.keySet().stream().filter(id -> taken.contains(shardOf(id))).forEach(this::reconcile);
@@ -116,7 +142,7 @@ final class ShardManager {
 
     private void applyEntry(ClusterDiscovered entry, OwnedShard shard) {
         Cluster cluster = entry.cluster();
-        Optional<Source> source = sources.named(cluster.source());
+        Optional<Source> source = Optional.ofNullable(sources.get(cluster.source()));
         if (source.isEmpty() || entry.unwanted()) {
             LOG.warnf("Cluster %s is no longer watched: the settings no longer cover it", Text.oneLine(cluster.id()));
             shard.add(new ClusterRemoved(cluster, loop.now()));
@@ -143,7 +169,7 @@ final class ShardManager {
         Instant now = loop.now();
         // A heartbeat says that the published state is current. After a long pause it is not, so skip this one.
         if (now.isBefore(due.plus(Heartbeat.INTERVAL))) {
-            owned.forEach((number, shard) -> shard.sendHeartbeat(blindSpots(number), now));
+            owned.forEach((number, shard) -> shard.sendHeartbeat(blindSpots(number), settingsStatus.get(), now));
         }
         Instant next = now.plus(Heartbeat.INTERVAL);
         loop.at(next, () -> tick(next));

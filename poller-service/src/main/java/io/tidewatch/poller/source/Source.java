@@ -21,4 +21,7 @@ public interface Source {
     Duration listInterval();
 
     ClusterConnection connection(Cluster cluster);
+
+    /** Lets go of its connections. It may block. */
+    void close();
 }

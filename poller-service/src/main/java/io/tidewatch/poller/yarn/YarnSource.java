@@ -89,6 +89,11 @@ public final class YarnSource implements Source {
         return connections.isEmpty() ? FixedConnection.none(why) : new FailoverConnection(connections, loop::now);
     }
 
+    @Override
+    public void close() {
+        client.close();
+    }
+
     private ClusterConnection viaProxy(String proxy, String application) {
         return new FixedConnection(
                 (path, maxBytes) -> onHadoop(

@@ -1,7 +1,7 @@
 package io.tidewatch.token.refresh;
 
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tag;
 import io.tidewatch.events.Text;
 import io.tidewatch.events.TokenReport;
 import io.tidewatch.events.TokenTimes;
@@ -34,7 +34,9 @@ final class GrantWorker {
     private final MeterRegistry metrics;
     private final Map<Credential, TokenTimes> times = new LinkedHashMap<>();
     private final Semaphore wakeUps = new Semaphore(0);
+    private final Gauge gauge;
     private volatile boolean owned;
+    private volatile boolean stopped;
     private volatile @Nullable TokenReport latest;
     private @Nullable TokenReport sent;
     private CompletableFuture<Void> sending = CompletableFuture.completedFuture(null);
@@ -46,7 +48,16 @@ final class GrantWorker {
         this.publisher = publisher;
         this.clock = clock;
         this.metrics = metrics;
-        metrics.gauge("tidewatch.token.seconds.left", List.of(Tag.of("grant", grant)), this, GrantWorker::secondsLeft);
+        this.gauge = Gauge.builder("tidewatch.token.seconds.left", this, GrantWorker::secondsLeft)
+                .tag("grant", grant)
+                .register(metrics);
+    }
+
+    /** Its file stays, and its tokens work until they expire. */
+    void stop() {
+        stopped = true;
+        metrics.remove(gauge);
+        wakeUps.release();
     }
 
     void setOwned(boolean now) {
@@ -57,7 +68,7 @@ final class GrantWorker {
     }
 
     void run() throws InterruptedException {
-        while (true) {
+        while (!stopped) {
             if (owned) {
                 refresh();
             } else {

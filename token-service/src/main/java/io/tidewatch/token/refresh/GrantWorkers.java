@@ -1,5 +1,7 @@
 package io.tidewatch.token.refresh;
 
+import static java.util.Objects.requireNonNull;
+
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.scheduler.Scheduled;
@@ -9,18 +11,21 @@ import io.tidewatch.events.Stamp;
 import io.tidewatch.events.Topic;
 import io.tidewatch.hadoop.HadoopProfiles;
 import io.tidewatch.hadoop.TokenFile;
+import io.tidewatch.service.CurrentSettings;
 import io.tidewatch.service.GroupMember;
 import io.tidewatch.service.Publisher;
 import io.tidewatch.service.Threads;
 import io.tidewatch.service.Topics;
-import io.tidewatch.settings.Settings;
+import io.tidewatch.settings.Configuration;
+import io.tidewatch.settings.HadoopSettings;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -31,6 +36,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.Readiness;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts one worker for each grant. A grant belongs to the replica that is assigned its partition of the tokens topic.
@@ -39,32 +45,55 @@ import org.eclipse.microprofile.reactive.messaging.Incoming;
 @Identifier("grant-workers")
 final class GrantWorkers extends GroupMember {
     private final Map<String, GrantWorker> workers = new ConcurrentHashMap<>();
-    private final Set<Integer> partitions = new HashSet<>();
+    private final Map<String, Map<String, String>> keysByGrant = new HashMap<>();
+    private final Set<Integer> partitions = ConcurrentHashMap.newKeySet();
+    private final CurrentSettings settings;
+    private final MeterRegistry metrics;
     private final Topics topics;
     private final Clock clock;
     private final Publisher publisher;
     private CompletableFuture<Void> lastHeartbeat = CompletableFuture.completedFuture(null);
 
-    GrantWorkers(Settings settings, Topics topics, Publisher publisher, Clock clock, MeterRegistry metrics) {
+    private @Nullable HadoopProfiles profiles;
+
+    GrantWorkers(CurrentSettings settings, Topics topics, Publisher publisher, Clock clock, MeterRegistry metrics) {
         this.topics = topics;
         this.publisher = publisher;
         this.clock = clock;
-        if (!settings.grants().isEmpty()) {
-            HadoopProfiles profiles = new HadoopProfiles(settings.hadoop(), System.getenv());
-            settings.grants()
-                    .forEach((name, grant) -> workers.put(
-                            name,
-                            new GrantWorker(
-                                    name,
-                                    new TokenFile(profiles.theOne(grant.hadoop()), grant),
-                                    publisher,
-                                    clock,
-                                    metrics)));
-        }
+        this.settings = settings;
+        this.metrics = metrics;
     }
 
     void start(@Observes StartupEvent event) {
-        workers.forEach((name, worker) -> Threads.start("grant " + name, worker::run));
+        settings.follow(this::apply);
+    }
+
+    /** A grant whose keys are the same keeps its worker. */
+    private synchronized void apply(Configuration next) {
+        for (String name : List.copyOf(workers.keySet())) {
+            if (!next.keysUnder("grants." + name).equals(keysByGrant.get(name))) {
+                requireNonNull(workers.remove(name)).stop();
+            }
+        }
+        next.settings()
+                .grants()
+                .forEach((name, grant) -> workers.computeIfAbsent(name, unused -> {
+                    keysByGrant.put(name, next.keysUnder("grants." + name));
+                    TokenFile file =
+                            new TokenFile(profiles(next.settings().hadoop()).theOne(grant.hadoop()), grant);
+                    GrantWorker worker = new GrantWorker(name, file, publisher, clock, metrics);
+                    Threads.start("grant " + name, worker::run);
+                    return worker;
+                }));
+        updateOwnership();
+    }
+
+    /** Created on first use, because Hadoop's classes take a second to load. */
+    private HadoopProfiles profiles(Map<String, HadoopSettings> hadoop) {
+        if (profiles == null) {
+            profiles = new HadoopProfiles(hadoop, System.getenv());
+        }
+        return profiles;
     }
 
     @Incoming("grants")
@@ -85,7 +114,7 @@ final class GrantWorkers extends GroupMember {
         updateOwnership();
     }
 
-    private void updateOwnership() {
+    private synchronized void updateOwnership() {
         workers.forEach((name, worker) -> worker.setOwned(!partitions.isEmpty()
                 && partitions.contains(Topics.partitionOf(name, topics.partitions(Topic.TOKENS)))));
     }
@@ -95,7 +124,9 @@ final class GrantWorkers extends GroupMember {
         workers.values().forEach(GrantWorker::publish);
         if (topics.exist() && lastHeartbeat.isDone()) {
             Instant now = clock.instant();
-            lastHeartbeat = publisher.send(new Heartbeat(Heartbeat.TOKEN, now), Stamp.unowned(Stamp.TOKENS, now));
+            lastHeartbeat = publisher.send(
+                    new Heartbeat(Heartbeat.TOKEN, List.of(), now, settings.status()),
+                    Stamp.unowned(Stamp.TOKENS, now));
         }
     }
 

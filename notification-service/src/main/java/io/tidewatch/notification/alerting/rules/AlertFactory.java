@@ -2,11 +2,11 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.Ids;
-import io.tidewatch.events.JobType;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
+import io.tidewatch.notification.fleet.JobAttributes;
 import io.tidewatch.notification.fleet.JobNames;
 import io.tidewatch.notification.fleet.Run;
 import java.time.Instant;
@@ -16,17 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes the alerts of one cluster, with their labels and severity. {@code now} only dates them. */
 public record AlertFactory(Cluster cluster, JobNames names, AlertPolicy policy, Instant now) {
     Labels labels(List<Run> runs) {
-        List<Run> batch = runs.stream()
-                .filter(run -> run.report().vitals().type() == JobType.BATCH)
-                .toList();
-        return Labels.of(cluster, jobsOf(runs)).withBatchJobs(jobsOf(batch));
-    }
-
-    private List<String> jobsOf(List<Run> runs) {
-        return runs.stream()
-                .map(run -> names.of(cluster, run.name()).name())
-                .distinct()
-                .toList();
+        return Labels.of(cluster, runs, names, policy.labels());
     }
 
     AlertRecord create(Rule rule, String subject, String summary, @Nullable String cause, List<Run> runs) {
@@ -35,7 +25,7 @@ public record AlertFactory(Cluster cluster, JobNames names, AlertPolicy policy, 
 
     /** For a job that has no run. */
     Labels labelsOfJob(String name) {
-        return Labels.of(cluster, List.of(names.of(cluster, name).name()));
+        return Labels.of(JobAttributes.of(cluster, names.of(cluster, name).name(), null), null, policy.labels());
     }
 
     AlertRecord create(

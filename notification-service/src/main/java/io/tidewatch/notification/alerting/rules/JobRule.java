@@ -36,7 +36,10 @@ public abstract class JobRule extends Rule {
 
     <T> T setting(JobContext job, RuleSetting<T> setting) {
         Labels labels = job.alerts().labels(List.of(job.newest()));
-        return requireNonNull(job.alerts().policy().valuesForJob(labels).get(name()))
+        return requireNonNull(job.alerts()
+                        .policy()
+                        .valuesForJob(labels.each().findFirst().orElseThrow())
+                        .get(name()))
                 .get(setting);
     }
 

@@ -27,8 +27,7 @@ import java.util.stream.Stream;
 public final class MonitorBlind extends Rule {
     public static final String NAME = "monitor-blind";
     private static final Duration TWO_HEARTBEATS = Heartbeat.INTERVAL.multipliedBy(2);
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "60s")
-            .require(after -> after.compareTo(TWO_HEARTBEATS) >= 0, "must be at least 10s, which is two heartbeats");
+    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "60s", TWO_HEARTBEATS);
     /** A service that has been silent for this long was retired. Nothing works without a poller, so that one never is. */
     private static final Duration RETIRED_AFTER = Duration.ofHours(24);
 

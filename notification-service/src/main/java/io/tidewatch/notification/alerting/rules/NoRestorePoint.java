@@ -4,6 +4,7 @@ import io.tidewatch.events.Severity;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.alerting.AlertRecord;
+import io.tidewatch.notification.restore.RestorePoints;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,21 +23,22 @@ final class NoRestorePoint extends RunRule {
             return Optional.empty();
         }
         List<String> fixes = new ArrayList<>();
-        boolean inMemory = config.inMemory() || (last != null && last.path() == null);
+
         if (config.intervalMs() == null) {
             fixes.add("execution.checkpointing.interval: 1 min");
         }
-        if (inMemory) {
+        if (RestorePoints.isInMemory(config, last)) {
             fixes.add("execution.checkpointing.dir (before Flink 1.20, state.checkpoints.dir) to a durable directory");
         }
         if (!config.retained()) {
             fixes.add("execution.checkpointing.externalized-checkpoint-retention: RETAIN_ON_CANCELLATION");
         }
-        String state = config.intervalMs() == null ? "off" : inMemory ? "kept in memory" : "deleted when it ends";
-        String problem = "will leave nothing to restore from: its checkpoints are " + state;
-        return fixes.isEmpty()
-                ? Optional.empty()
-                : Optional.of(alert(run, "settings", problem, "Set " + String.join(", and ", fixes) + "."));
+        return RestorePoints.whyNoCheckpointStays(config, last)
+                .map(state -> alert(
+                        run,
+                        "settings",
+                        "will leave nothing to restore from: its checkpoints are " + state,
+                        "Set " + String.join(", and ", fixes) + "."));
     }
 
     @Override

@@ -45,6 +45,7 @@ public final class Rules implements RuleDefinition.Catalog {
                     new RecoveryFailed(),
                     new RestartLoop(),
                     new RestoredFromOld(),
+                    new SettingsRejected(),
                     new SourceLag(),
                     new SourceUnreachable(),
                     new StartedWithoutState(),

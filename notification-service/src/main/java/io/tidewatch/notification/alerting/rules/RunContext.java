@@ -27,7 +27,13 @@ public record RunContext(Run run, RuleClock clock, Map<String, RuleValues> setti
         RuleClock clock = new RuleClock(knownUntil.filter(now -> cluster.unreachable() == null
                 && polled != null
                 && now.isAfter(polled.at().plus(JOBS_FOLLOW_WITHIN))));
-        return new RunContext(run, clock, alerts.policy().valuesForJob(alerts.labels(List.of(run))), alerts);
+        return new RunContext(
+                run,
+                clock,
+                alerts.policy()
+                        .valuesForJob(
+                                alerts.labels(List.of(run)).each().findFirst().orElseThrow()),
+                alerts);
     }
 
     Health health() {

@@ -1,6 +1,7 @@
 package io.tidewatch.notification.delivery.receivers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.groupingBy;
 
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Json;
@@ -8,6 +9,8 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -26,14 +29,21 @@ record DingTalk(Optional<String> secret) implements ChatResultCodes.Chat {
 
     @Override
     public Post post(URI url, UUID id, Alert alert, Instant now) {
+        List<String> mentions = Message.mentionsOf(alert);
         return new Post(
                 secret.map(key -> signed(url, key, now.toEpochMilli())).orElse(url),
-                body(Message.fitting(alert, Message::withoutMentions, MAX_BODY, DingTalk::body)));
+                body(
+                        Message.fitting(alert, Message::withoutMentions, MAX_BODY, message -> body(message, mentions)),
+                        mentions));
     }
 
-    private static String body(Message message) {
-        return Json.write(
-                Map.of("msgtype", "text", "text", Map.of("content", message.text()), "at", Map.of("isAtAll", false)));
+    private static String body(Message message, List<String> mentions) {
+        Map<String, Object> at =
+                new HashMap<>(Map.of("isAtAll", mentions.stream().anyMatch(Message::isEveryone)));
+        at.putAll(mentions.stream()
+                .filter(id -> !Message.isEveryone(id))
+                .collect(groupingBy(id -> Message.isPhoneNumber(id) ? "atMobiles" : "atUserIds")));
+        return Json.write(Map.of("msgtype", "text", "text", Map.of("content", message.text()), "at", at));
     }
 
     private static URI signed(URI url, String key, long millis) {

@@ -1,5 +1,7 @@
 package io.tidewatch.notification.delivery.receivers;
 
+import static java.util.stream.Collectors.joining;
+
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Json;
 import java.net.URI;
@@ -9,6 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 
 /** A custom bot of Feishu or Lark. */
 record Feishu(Optional<String> secret) implements ChatResultCodes.Chat {
@@ -19,13 +22,15 @@ record Feishu(Optional<String> secret) implements ChatResultCodes.Chat {
 
     @Override
     public Post post(URI url, UUID id, Alert alert, Instant now) {
-        return new Post(
-                url,
-                body(Message.fitting(alert, Message::withoutMentions, MAX_BODY, message -> body(message, now)), now));
+        String mentions = Message.mentionsOf(alert).stream()
+                .map(user -> "\n<at user_id=\"" + (Message.isEveryone(user) ? "all" : user) + "\"></at>")
+                .collect(joining());
+        Function<Message, String> body = message -> body(message.text() + mentions, now);
+        return new Post(url, body.apply(Message.fitting(alert, Message::withoutMentions, MAX_BODY, body)));
     }
 
-    private String body(Message message, Instant now) {
-        Map<String, Object> body = new HashMap<>(Map.of("msg_type", "text", "content", Map.of("text", message.text())));
+    private String body(String text, Instant now) {
+        Map<String, Object> body = new HashMap<>(Map.of("msg_type", "text", "content", Map.of("text", text)));
         String seconds = Long.toString(now.getEpochSecond());
         secret.ifPresent(key ->
                 body.putAll(Map.of("timestamp", seconds, "sign", Hmac.sha256InBase64(seconds + "\n" + key, ""))));

@@ -2,6 +2,7 @@ package io.tidewatch.notification.delivery.receivers;
 
 import static io.tidewatch.notification.delivery.receivers.DiagnosisLines.brief;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.tidewatch.events.Alert;
@@ -10,9 +11,12 @@ import io.tidewatch.events.RestorePoint;
 import io.tidewatch.events.StormGroup;
 import io.tidewatch.events.Text;
 import io.tidewatch.settings.Durations;
+import io.tidewatch.settings.MessageTemplate;
+import io.tidewatch.settings.ReceiverSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -24,8 +28,11 @@ import java.util.stream.Stream;
  *
  * @param links the alert's own first
  */
-record Message(String title, List<String> lines, List<Alert.Link> links) {
+public record Message(String title, List<String> lines, List<Alert.Link> links) {
     static final String UPDATE = "[UPDATE]";
+
+    private static final Alert.Message USUAL = new Alert.Message(null, null, List.of());
+    private static final int MAX_CUSTOM = 20_000;
 
     /** A look-alike takes the place of what a chat would read as a mention or a tag. */
     private static final Pattern MENTION = Pattern.compile("(?i)@(?=all|channel|everyone|here|所有人)");
@@ -49,17 +56,64 @@ record Message(String title, List<String> lines, List<Alert.Link> links) {
             new Limits(60, 0, 100, 0, false, false, true),
             new Limits(60, 0, 100, 0, false, false, false));
 
-    /** The fullest that {@code render} turns into at most {@code maxBytes}. */
+    /** The alert with what the template makes of it, and with the mentions. */
+    public static Alert customized(Alert alert, ReceiverSettings.Template template, List<String> mentions) {
+        Function<MessageTemplate, String> render = part -> Text.shortened(part.render(alert), MAX_CUSTOM + 1);
+        Alert.Message custom = new Alert.Message(
+                template.title()
+                        .map(render)
+                        .map(Text::oneLine)
+                        .filter(title -> !title.isEmpty())
+                        .orElse(null),
+                template.text().map(render).orElse(null),
+                mentions);
+        return custom.equals(USUAL) ? alert : alert.withMessage(custom);
+    }
+
+    static List<String> mentionsOf(Alert alert) {
+        return requireNonNullElse(alert.message(), USUAL).mentions();
+    }
+
+    /** Slack calls it channel. */
+    static boolean isEveryone(String mention) {
+        return mention.matches("all|channel|here");
+    }
+
+    /** DingTalk and WeCom know people by these too. */
+    static boolean isPhoneNumber(String mention) {
+        return mention.matches("1\\d{10}|\\+[\\d-]+");
+    }
+
+    /** The fullest that {@code render} turns into at most {@code maxBytes}. A template's text is not cut, since that could make a path wrong. */
     static Message fitting(Alert alert, UnaryOperator<String> escape, int maxBytes, Function<Message, String> render) {
-        return LIMITS.stream()
-                .map(limits -> of(alert, escape, limits))
+        return Stream.concat(custom(alert, escape).stream(), LIMITS.stream().map(limits -> of(alert, escape, limits)))
                 .filter(message -> render.apply(message).getBytes(UTF_8).length <= maxBytes)
                 .findFirst()
                 .orElseGet(() -> of(alert, escape, LIMITS.get(LIMITS.size() - 1)));
     }
 
-    static Message whole(Alert alert) {
-        return of(alert, UnaryOperator.identity(), LIMITS.get(0));
+    public static Message whole(Alert alert) {
+        return custom(alert, UnaryOperator.identity())
+                .orElseGet(() -> of(alert, UnaryOperator.identity(), LIMITS.get(0)));
+    }
+
+    /** Empty unless a template has made a text that can be shown as it is. */
+    private static Optional<Message> custom(Alert alert, UnaryOperator<String> escape) {
+        boolean pathsStay = alert.runs().stream()
+                .flatMap(run -> Stream.ofNullable(run.restorePoint().path()))
+                .allMatch(path -> escape.apply(path).equals(path));
+        return Optional.ofNullable(requireNonNullElse(alert.message(), USUAL).text())
+                .filter(text -> pathsStay && text.length() <= MAX_CUSTOM)
+                .map(text -> {
+                    Message usual = of(alert, escape, LIMITS.get(0));
+                    return new Message(
+                            usual.title(),
+                            text.lines()
+                                    .filter(line -> !line.isBlank())
+                                    .map(escape)
+                                    .toList(),
+                            usual.links());
+                });
     }
 
     /** For chats that parse plain text too, and document no escape. */
@@ -109,6 +163,10 @@ record Message(String title, List<String> lines, List<Alert.Link> links) {
 
     /** A storm's summary ends with its groups, and those are not cut. */
     private static String summary(Alert alert, Limits limits) {
+        String custom = requireNonNullElse(alert.message(), USUAL).title();
+        if (custom != null) {
+            return brief(custom, limits.title());
+        }
         String groups = StormGroup.inWords(alert.groups());
         if (groups.isEmpty() || !alert.summary().endsWith(groups)) {
             return brief(alert.summary(), limits.title());
@@ -144,6 +202,7 @@ record Message(String title, List<String> lines, List<Alert.Link> links) {
     static String headline(Alert alert, int max, boolean withSummary) {
         String title = whole(alert).title();
         if (alert.diagnosis() == null
+                || requireNonNullElse(alert.message(), USUAL).title() != null
                 || alert.state() != Alert.State.FIRING
                 || !alert.groups().isEmpty()) {
             boolean fits = title.length() <= max || alert.groups().isEmpty();
@@ -171,7 +230,7 @@ record Message(String title, List<String> lines, List<Alert.Link> links) {
         return String.join("\n", lines);
     }
 
-    String text() {
+    public String text() {
         return Stream.of(Stream.of(title), lines.stream(), links.stream().map(link -> link.title() + ": " + link.url()))
                 .flatMap(part -> part)
                 .collect(joining("\n"));

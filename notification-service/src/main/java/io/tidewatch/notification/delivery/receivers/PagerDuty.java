@@ -50,7 +50,10 @@ record PagerDuty(String routingKey) implements Vendor {
                             "severity", alert.severity(),
                             "timestamp", alert.startedAt(),
                             "class", alert.rule(),
-                            "custom_details", Map.of("details", message.details())));
+                            "custom_details",
+                                    alert.labels().isEmpty()
+                                            ? Map.of("details", message.details())
+                                            : Map.of("details", message.details(), "labels", alert.labels())));
         }
         return new Post(url, Json.write(event));
     }

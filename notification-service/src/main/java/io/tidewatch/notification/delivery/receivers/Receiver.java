@@ -9,6 +9,9 @@ import java.util.UUID;
 
 /** Somewhere that alerts are sent. */
 public interface Receiver {
+    /** A digest is sent in the form of an alert, with this in place of a rule. */
+    String DIGEST = "digest";
+
     /** Blocks for one attempt. {@code id} is the same for every attempt of a delivery. */
     Outcome send(UUID id, Alert alert) throws InterruptedException;
 

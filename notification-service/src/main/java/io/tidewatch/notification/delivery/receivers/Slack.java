@@ -25,8 +25,9 @@ final class Slack implements Vendor {
     public Post post(URI url, UUID id, Alert alert, Instant now) {
         Message message = Message.fitting(
                 alert, UnaryOperator.identity(), MAX_TEXT, fitted -> escaped(fitted.title() + "\n" + fitted.details()));
-        String links = message.links().stream()
-                .map(link -> "<" + escaped(link.url()) + "|" + link.title() + ">")
+        String links = Stream.concat(
+                        Message.mentionsOf(alert).stream().map(Slack::mention),
+                        message.links().stream().map(link -> "<" + escaped(link.url()) + "|" + link.title() + ">"))
                 .collect(joining("  "));
         List<Map<String, Object>> blocks = Stream.of(
                         plain(message.title()),
@@ -46,6 +47,13 @@ final class Slack implements Vendor {
                         blocks,
                         "unfurl_links",
                         false)));
+    }
+
+    /** A group's id starts with S. */
+    private static String mention(String id) {
+        return Message.isEveryone(id)
+                ? (id.equals("here") ? "<!here>" : "<!channel>")
+                : id.matches("S[A-Z0-9]+") ? "<!subteam^" + id + ">" : "<@" + id + ">";
     }
 
     private static Map<String, Object> plain(String text) {

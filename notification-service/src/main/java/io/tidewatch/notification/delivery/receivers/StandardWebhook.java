@@ -17,12 +17,17 @@ record StandardWebhook(Optional<String> secret) implements Vendor {
 
     @Override
     public Post post(URI url, UUID id, Alert alert, Instant now) {
-        String body = Json.write(
-                new Body(alert.state() == Alert.State.FIRING ? "alert.firing" : "alert.resolved", alert.time(), alert));
+        String body = Json.write(new Body(type(alert), alert.time(), alert));
         Map<String, String> headers = new HashMap<>(
                 Map.of("webhook-id", id.toString(), "webhook-timestamp", Long.toString(now.getEpochSecond())));
         secret.ifPresent(key -> headers.put("webhook-signature", sign(key, id, now, body)));
         return new Post(url, headers, body);
+    }
+
+    private static String type(Alert alert) {
+        return alert.rule().equals(Receiver.DIGEST)
+                ? Receiver.DIGEST
+                : alert.state() == Alert.State.FIRING ? "alert.firing" : "alert.resolved";
     }
 
     private static String sign(String key, UUID id, Instant now, String body) {

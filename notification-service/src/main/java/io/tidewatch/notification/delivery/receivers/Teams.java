@@ -5,13 +5,14 @@ import io.tidewatch.events.Json;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** A workflow of Microsoft Teams, which posts an Adaptive Card. */
 final class Teams implements Vendor {
@@ -23,28 +24,58 @@ final class Teams implements Vendor {
 
     @Override
     public Post post(URI url, UUID id, Alert alert, Instant now) {
-        return new Post(url, body(Message.fitting(alert, UnaryOperator.identity(), MAX_BODY, Teams::body)));
+        // A workflow can mention people, but not a whole channel.
+        List<String> users = Message.mentionsOf(alert).stream()
+                .filter(user -> !Message.isEveryone(user))
+                .toList();
+        return new Post(
+                url,
+                body(
+                        Message.fitting(alert, UnaryOperator.identity(), MAX_BODY, message -> body(message, users)),
+                        users));
     }
 
-    private static String body(Message message) {
-        Map<String, Object> card = Map.of(
-                "$schema", "http://adaptivecards.io/schemas/adaptive-card.json",
-                "type", "AdaptiveCard",
-                "version", "1.2",
+    private static String body(Message message, List<String> users) {
+        List<Map<String, Object>> blocks = new ArrayList<>(List.of(paragraph(message.title(), "Bolder")));
+        message.lines().forEach(line -> blocks.add(paragraph(line, "Default")));
+        users.forEach(user -> blocks.add(Map.of("type", "TextBlock", "text", tag(user))));
+        Map<String, Object> card = new HashMap<>(Map.of(
+                "$schema",
+                "http://adaptivecards.io/schemas/adaptive-card.json",
+                "type",
+                "AdaptiveCard",
+                "version",
+                "1.2",
                 "body",
-                        Stream.concat(
-                                        Stream.of(paragraph(message.title(), "Bolder")),
-                                        message.lines().stream().map(line -> paragraph(line, "Default")))
-                                .toList(),
+                blocks,
                 "actions",
-                        message.links().stream()
-                                .map(link -> Map.of("type", "Action.OpenUrl", "title", link.title(), "url", link.url()))
-                                .toList());
+                message.links().stream()
+                        .map(link -> Map.of("type", "Action.OpenUrl", "title", link.title(), "url", link.url()))
+                        .toList()));
+        if (!users.isEmpty()) {
+            card.put(
+                    "msteams",
+                    Map.of(
+                            "entities",
+                            users.stream()
+                                    .map(user -> Map.of(
+                                            "type",
+                                            "mention",
+                                            "text",
+                                            tag(user),
+                                            "mentioned",
+                                            Map.of("id", user, "name", user)))
+                                    .toList()));
+        }
         return Json.write(Map.of(
                 "type",
                 "message",
                 "attachments",
                 List.of(Map.of("contentType", "application/vnd.microsoft.card.adaptive", "content", card))));
+    }
+
+    private static String tag(String user) {
+        return "<at>" + user + "</at>";
     }
 
     /** A TextBlock would render Markdown. */

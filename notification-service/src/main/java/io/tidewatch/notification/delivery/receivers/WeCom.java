@@ -1,10 +1,13 @@
 package io.tidewatch.notification.delivery.receivers;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Json;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 
@@ -19,7 +22,11 @@ final class WeCom implements ChatResultCodes.Chat {
     @Override
     public Post post(URI url, UUID id, Alert alert, Instant now) {
         Message message = Message.fitting(alert, Message::withoutMentions, MAX_TEXT, Message::text);
-        return new Post(url, Json.write(Map.of("msgtype", "text", "text", Map.of("content", message.text()))));
+        Map<String, Object> text = new HashMap<>(Map.of("content", message.text()));
+        text.putAll(Message.mentionsOf(alert).stream()
+                .map(user -> Message.isEveryone(user) ? "@all" : user)
+                .collect(groupingBy(user -> Message.isPhoneNumber(user) ? "mentioned_mobile_list" : "mentioned_list")));
+        return new Post(url, Json.write(Map.of("msgtype", "text", "text", text)));
     }
 
     @Override

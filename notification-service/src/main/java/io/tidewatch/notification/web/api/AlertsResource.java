@@ -1,6 +1,5 @@
 package io.tidewatch.notification.web.api;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import io.tidewatch.access.Caller;
 import io.tidewatch.events.Alert;
 import io.tidewatch.notification.alerting.AlertRecord;
@@ -21,6 +20,7 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.QueryParam;
+import java.util.EnumSet;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
@@ -33,13 +33,6 @@ public final class AlertsResource {
     /** Both are optional. */
     public record Remark(@Nullable String by, @Nullable String comment) {}
 
-    enum State {
-        @JsonProperty("active")
-        ACTIVE,
-        @JsonProperty("ended")
-        ENDED
-    }
-
     private final AlertQueries queries;
     private final AlertActions actions;
 
@@ -51,8 +44,9 @@ public final class AlertsResource {
     @GET
     @Path("alerts")
     @Operation(
-            summary = "Alerts, newest first. state is firing or resolved. storm gives those that one storm groups."
-                    + " job is a name or the engine's job id. since is a time, or an age such as 2h")
+            summary =
+                    "Alerts, newest first. state is firing or resolved. storm gives those that one storm groups."
+                            + " job is a name or the engine's job id. since is a time, or an age such as 2h. label is such as team=payments")
     public Page<Alert> alerts(
             @QueryParam("state") @Nullable String state, @BeanParam AlertFilter filter, @BeanParam Paging paging) {
         Page<AlertRecord> page = queries.find(state, null, filter, List.of(), paging);
@@ -79,7 +73,7 @@ public final class AlertsResource {
     @Operation(summary = "Stops an alert's repeats. The body may have by and comment")
     public Alert acknowledge(@PathParam("id") String id, String body, RoutingContext request) {
         Remark remark = RequestBodies.read(body, Remark.class);
-        return actions.acknowledge(id, Caller.of(request).nameOr(Params.name(remark.by())), remark.comment());
+        return actions.acknowledge(id, Caller.of(request), Params.name(remark.by()), remark.comment());
     }
 
     @POST
@@ -88,7 +82,7 @@ public final class AlertsResource {
     @Operation(summary = "Resolves an alert by hand. The body may have by and comment")
     public Alert close(@PathParam("id") String id, String body, RoutingContext request) {
         Remark remark = RequestBodies.read(body, Remark.class);
-        return actions.close(id, Caller.of(request).nameOr(Params.name(remark.by())), remark.comment());
+        return actions.close(id, Caller.of(request), Params.name(remark.by()), remark.comment());
     }
 
     @GET
@@ -118,17 +112,23 @@ public final class AlertsResource {
     @GET
     @Path("silences")
     @Tag(name = "Silences Resource")
-    @Operation(summary = "Silences, newest first. state is active or ended")
+    @Operation(summary = "Silences, newest first. state is pending, active or ended")
     public Page<Silence> silences(@QueryParam("state") @Nullable String state, @BeanParam Paging paging) {
-        String wanted = Params.choice("state", state, State.class);
-        return queries.silences(wanted == null ? null : State.valueOf(wanted) == State.ACTIVE, paging);
+        String wanted = Params.choice("state", state, AlertQueries.SilenceState.class);
+        return queries.silences(
+                wanted == null
+                        ? EnumSet.allOf(AlertQueries.SilenceState.class)
+                        : EnumSet.of(AlertQueries.SilenceState.valueOf(wanted)),
+                paging);
     }
 
     @POST
     @Path("silences")
     @Tag(name = "Silences Resource")
     @ResponseStatus(201)
-    @Operation(summary = "Starts a silence. The body has a match, a reason, and endsAt or a duration such as 2h")
+    @Operation(
+            summary =
+                    "Starts a silence. The body has a match, a reason, and endsAt or a duration such as 2h. It may have startsAt")
     public Silence start(String body, RoutingContext request) {
         return actions.startSilence(RequestBodies.read(body, SilenceRequest.class), Caller.of(request));
     }

@@ -1,5 +1,6 @@
 package io.tidewatch.notification.web.api;
 
+import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Params;
 import io.tidewatch.notification.web.stream.EventFilter;
 import io.tidewatch.notification.web.stream.EventStream;
@@ -37,10 +38,15 @@ public final class EventsResource {
             @QueryParam("source") @Nullable String source,
             @QueryParam("cluster") @Nullable String cluster,
             @QueryParam("job") @Nullable String job,
+            @QueryParam("label") List<String> labels,
             @HeaderParam("Last-Event-ID") @Nullable String lastId,
             RoutingContext request) {
-        EventFilter filter =
-                new EventFilter(EventFilter.types(types), Params.name(source), Params.name(cluster), Params.name(job));
+        EventFilter filter = new EventFilter(
+                EventFilter.types(types),
+                Params.name(source),
+                Params.name(cluster),
+                Params.name(job),
+                LabelFilter.checked(labels));
         return stream.subscribe(request, filter, Optional.ofNullable(lastId).filter(id -> !id.isEmpty()));
     }
 }

@@ -12,9 +12,13 @@ import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
 import io.tidewatch.notification.alerting.PublicUrls;
+import io.tidewatch.notification.delivery.receivers.Message;
 import io.tidewatch.notification.delivery.receivers.Outcome;
 import io.tidewatch.notification.delivery.receivers.Receivers;
+import io.tidewatch.notification.fleet.JobAttributes;
+import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Params;
+import io.tidewatch.notification.web.Permissions;
 import io.tidewatch.notification.web.ProblemException;
 import io.tidewatch.notification.web.query.AlertQueries;
 import io.tidewatch.notification.web.query.Page;
@@ -58,8 +62,8 @@ public final class ReceiversResource {
             @Nullable String muted,
             List<Reached> receivers) {}
 
-    /** {@code routes} is empty where the settings have none. */
-    record Reached(String name, List<String> routes) {}
+    /** {@code routes} is empty where the settings have none. {@code afterMs} is 0 unless it is an escalation. */
+    record Reached(String name, List<String> routes, long afterMs) {}
 
     private final Supplier<Receivers> configured;
     private final Supplier<AlertPolicy> policy;
@@ -99,7 +103,9 @@ public final class ReceiversResource {
             throw ProblemException.notFound("There is no receiver of this name. There are: "
                     + String.join(", ", receivers.settings().keySet()));
         }
-        String by = Caller.of(request).name();
+        Caller caller = Caller.of(request);
+        Permissions.require(caller.limits().isEmpty(), caller);
+        String by = caller.name();
         String summary = "This is a test of the receiver " + name + (by == null ? "" : ", sent by " + by)
                 + ". No job is in trouble";
         Alert alert = new Alert(
@@ -121,7 +127,13 @@ public final class ReceiversResource {
                 null,
                 null,
                 null);
-        Outcome outcome = requireNonNull(receivers.byName().get(name)).send(UUID.randomUUID(), alert);
+        Outcome outcome = requireNonNull(receivers.byName().get(name))
+                .send(
+                        UUID.randomUUID(),
+                        Message.customized(
+                                alert,
+                                requireNonNull(receivers.settings().get(name)).template(),
+                                List.of()));
         return new TestResult(outcome instanceof Outcome.Delivered, outcome.answer());
     }
 
@@ -140,21 +152,25 @@ public final class ReceiversResource {
             @QueryParam("queue") @Nullable String queue,
             @QueryParam("tag") List<String> tags,
             @QueryParam("type") @Nullable String type,
-            @QueryParam("category") @Nullable String category) {
+            @QueryParam("category") @Nullable String category,
+            @QueryParam("label") List<String> given) {
         UUID id = Params.id("alert", alert);
         if (id != null) {
             AlertRecord stored = alerts.stored(id.toString());
             return routing(stored, alerts.category(stored).orElse(null));
         }
-        List<String> jobs = Stream.ofNullable(Params.name(job)).toList();
-        Labels labels = new Labels(
+        JobType jobType = JobType.valueOf(requireNonNullElse(Params.choice("type", type, JobType.class), "STREAMING"));
+        Labels labels = Labels.of(
+                new JobAttributes(
                         requireNonNullElse(source, ""),
-                        jobs,
+                        Params.name(job),
+                        jobType,
                         requireNonNullElse(user, ""),
                         requireNonNullElse(queue, ""),
-                        tags)
-                .withBatchJobs(
-                        JobType.BATCH.name().equals(Params.choice("type", type, JobType.class)) ? jobs : List.of());
+                        tags,
+                        LabelFilter.checked(given).wanted()),
+                null,
+                policy.get().labels());
         String name = Params.rule("rule", rule);
         Severity severity = policy.get().severity(name, labels);
         String chosen = Params.choice("category", category == null ? null : category.replace('-', '_'), Category.class);
@@ -166,7 +182,10 @@ public final class ReceiversResource {
     private Routing routing(AlertRecord alert, @Nullable Category category) {
         String muted = alerts.mutedBecause(alert).orElse(null);
         List<Reached> receivers = policy.get().routes(alert, category).entrySet().stream()
-                .map(entry -> new Reached(entry.getKey(), entry.getValue()))
+                .map(entry -> new Reached(
+                        entry.getKey(),
+                        entry.getValue(),
+                        policy.get().delays(entry.getValue()).first().toMillis()))
                 .toList();
         return new Routing(
                 alert.rule(), alert.severity(), category, policy.get().isEnabled(alert), muted, receivers);

@@ -55,8 +55,7 @@ public final class RecoveriesResource {
                     "Starts the run's successor from its restore point, or answers 409 with the reason. The body may have by and path")
     public RecoveryQueries.RecoveryJson recover(@PathParam("id") String id, String body, RoutingContext context) {
         Request request = RequestBodies.read(body, Request.class);
-        Recoveries.Answer answer =
-                actions.request(id, request.path(), Caller.of(context).nameOr(Params.name(request.by())));
+        Recoveries.Answer answer = actions.request(id, request.path(), Caller.of(context), Params.name(request.by()));
         if (answer.recovery() == null) {
             throw ProblemException.conflict(requireNonNull(answer.plan().refusal()), null);
         }

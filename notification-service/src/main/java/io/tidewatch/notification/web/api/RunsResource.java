@@ -6,6 +6,7 @@ import io.tidewatch.notification.web.Params;
 import io.tidewatch.notification.web.query.ClusterQueries;
 import io.tidewatch.notification.web.query.FlowQueries;
 import io.tidewatch.notification.web.query.GrantQueries;
+import io.tidewatch.notification.web.query.JobFilter;
 import io.tidewatch.notification.web.query.Page;
 import io.tidewatch.notification.web.query.Paging;
 import io.tidewatch.notification.web.query.RunJson;
@@ -37,21 +38,21 @@ public final class RunsResource {
 
     @GET
     @Path("jobs")
-    @Operation(summary = "Each job with its newest run, by name")
-    public Page<RunQueries.JobJson> jobs(@QueryParam("state") @Nullable String state, @BeanParam Paging paging) {
-        return runQueries.jobs(Params.choice("state", state, JobState.class), paging);
+    @Operation(summary = "Each job with its newest run, by name. label is such as team=payments")
+    public Page<RunQueries.JobJson> jobs(
+            @QueryParam("state") @Nullable String state, @BeanParam JobFilter filter, @BeanParam Paging paging) {
+        return runQueries.jobs(filter, Params.choice("state", state, JobState.class), paging);
     }
 
     @GET
     @Path("runs")
     @Operation(summary = "Runs, newest first. job is a name or the engine's job id")
     public Page<RunJson> runs(
-            @QueryParam("job") @Nullable String job,
+            @BeanParam JobFilter filter,
             @QueryParam("state") @Nullable String state,
             @QueryParam("cluster") @Nullable String cluster,
             @BeanParam Paging paging) {
-        return runQueries.runs(
-                Params.name(job), Params.choice("state", state, JobState.class), Params.name(cluster), paging);
+        return runQueries.runs(filter, Params.choice("state", state, JobState.class), Params.name(cluster), paging);
     }
 
     @GET

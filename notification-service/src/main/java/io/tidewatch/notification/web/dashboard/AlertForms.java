@@ -7,6 +7,7 @@ import io.tidewatch.notification.alerting.Labels;
 import io.tidewatch.notification.alerting.Silence;
 import io.tidewatch.notification.alerting.rules.Rules;
 import io.tidewatch.notification.web.AlertActions;
+import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Params;
 import io.tidewatch.notification.web.SilenceRequest;
 import io.tidewatch.notification.web.query.AlertQueries;
@@ -16,10 +17,12 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.Response;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +36,7 @@ public final class AlertForms {
     private final JobPage jobPage;
 
     private interface Action {
-        Alert take(String id, @Nullable String by, @Nullable String comment);
+        Alert take(String id, Caller caller, @Nullable String by, @Nullable String comment);
     }
 
     AlertForms(AlertQueries alerts, AlertActions actions, Layouts layouts, AlertPages alertPages, JobPage jobPage) {
@@ -48,8 +51,7 @@ public final class AlertForms {
     static Silence.Match matchOf(AlertRecord alert) {
         Labels labels = alert.labels();
         String job = labels.jobs().size() == 1 ? labels.jobs().get(0) : null;
-        return new Silence.Match(
-                Params.name(labels.source()), job, null, Params.name(labels.user()), null, null, alert.rule(), null);
+        return Silence.Match.of(Params.name(labels.source()), job, Params.name(labels.user()), alert.rule(), Map.of());
     }
 
     @POST
@@ -74,12 +76,13 @@ public final class AlertForms {
         String comment = form.text("comment");
         String page = "alerts/" + alert.id();
         return submit(form.wrong(formId), page, layout -> alertPages.render(layout, alert, false), request, () -> {
-            String by = Caller.of(request).nameOr(null);
-            action.take(alert.id().toString(), by, comment);
+            Caller caller = Caller.of(request);
+            action.take(alert.id().toString(), caller, null, comment);
             if (form.text("earlier") != null) {
                 alerts.sentBefore(alert).stream()
-                        .filter(earlier -> earlier.resolvedAt() == null)
-                        .forEach(earlier -> action.take(earlier.id().toString(), by, comment));
+                        .filter(earlier -> earlier.resolvedAt() == null
+                                && actions.permissions().mayActOn(caller, earlier))
+                        .forEach(earlier -> action.take(earlier.id().toString(), caller, null, comment));
             }
             return late && comment != null ? page + "?" + AlertPages.LATE + "=true" : page;
         });
@@ -119,13 +122,17 @@ public final class AlertForms {
         String source = form.text("source");
         String job = form.text("job");
         String rule = form.text("rule");
+        LabelFilter label = LabelFilter.of(Stream.ofNullable(form.text("label")).toList());
+        if (label.isWrong()) {
+            form.reject("label", "Give a key and a value, such as team=payments.");
+        }
         if (rule != null && Rules.named(rule).isEmpty()) {
             form.reject("rule", "There is no rule of this name.");
         }
-        if (source == null && job == null && rule == null) {
-            form.reject("job", "Give a job, a source or a rule.");
+        if (source == null && job == null && rule == null && label.typed().isEmpty()) {
+            form.reject("job", "Give a job, a source, a label or a rule.");
         }
-        var match = new Silence.Match(source, job, null, null, null, null, rule, null);
+        var match = Silence.Match.of(source, job, null, rule, label.wanted());
         return silence(
                 form,
                 match,
@@ -140,7 +147,7 @@ public final class AlertForms {
             String page,
             Function<Layout, String> render,
             RoutingContext request) {
-        SilenceRequest silence = form.silence(match);
+        SilenceRequest silence = form.silence(match, actions.clock().instant());
         return submit(form.wrong("silence"), page, render, request, () -> {
             actions.startSilence(silence, Caller.of(request));
             return page;

@@ -13,11 +13,12 @@ import io.tidewatch.notification.alerting.rules.Rules;
 import io.tidewatch.notification.recovery.Recoveries;
 import io.tidewatch.notification.restore.RestoreChecks;
 import io.tidewatch.notification.web.Params;
-import io.tidewatch.notification.web.ProblemException;
+import io.tidewatch.notification.web.Permissions;
 import io.tidewatch.notification.web.query.AlertFilter;
 import io.tidewatch.notification.web.query.AlertQueries;
 import io.tidewatch.notification.web.query.Page;
 import io.tidewatch.notification.web.query.Paging;
+import io.tidewatch.notification.web.query.SettingsQueries;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
@@ -27,6 +28,7 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -65,6 +67,7 @@ public final class AlertPages {
             @Nullable RunCard card,
             @Nullable Storm storm,
             Silence.Match match,
+            boolean mayAct,
             boolean late,
             List<AlertQueries.Entry> timeline,
             List<AlertQueries.DeliveryJson> deliveries) {}
@@ -75,6 +78,8 @@ public final class AlertPages {
     private final RestoreChecks checks;
     private final Supplier<PublicUrls> urls;
     private final Recoveries recoveries;
+    private final Permissions permissions;
+    private final SettingsQueries settings;
 
     AlertPages(
             Database database,
@@ -82,8 +87,12 @@ public final class AlertPages {
             AlertQueries queries,
             RestoreChecks checks,
             Supplier<PublicUrls> urls,
-            Recoveries recoveries) {
+            Recoveries recoveries,
+            Permissions permissions,
+            SettingsQueries settings) {
         this.recoveries = recoveries;
+        this.permissions = permissions;
+        this.settings = settings;
         this.database = database;
         this.layouts = layouts;
         this.queries = queries;
@@ -102,24 +111,18 @@ public final class AlertPages {
             RoutingContext request) {
         Layout layout = layouts.of(request);
         Tab tab = Tab.valueOf(requireNonNullElse(Params.choice("state", state, Tab.class), "FIRING"));
-        List<Silence> silences = queries.silences(true, ENTRIES).items();
-        try {
-            Params.time("since", Params.search(filter.since()), layout.now());
-        } catch (ProblemException wrong) {
-            StableList<Row> none = new StableList<>(List.of(), null, false);
-            String page = Templates.alerts(layout, tab, filter, wrong.problem().detail(), none, silences)
-                    .render();
-            return Response.status(Response.Status.BAD_REQUEST).entity(page).build();
-        }
-        StableList<Row> list = StableList.of(
-                Params.ids(StableList.PARAMETER, shown),
-                find(tab, filter, paging),
-                ids -> rows(queries.byId(ids)),
-                row -> row.alert().id(),
-                row -> true);
-        return Response.ok(Templates.alerts(layout, tab, filter, "", list, silences)
-                        .render())
-                .build();
+        List<Silence> silences = queries.silences(EnumSet.of(AlertQueries.SilenceState.ACTIVE), ENTRIES)
+                .items();
+        String sinceError = Params.errorOf(() -> Params.time("since", Params.search(filter.since()), layout.now()));
+        StableList<Row> list = !sinceError.isEmpty() || layout.labels().isWrong()
+                ? new StableList<>(List.of(), null, false)
+                : StableList.of(
+                        Params.ids(StableList.PARAMETER, shown),
+                        find(tab, filter, paging),
+                        ids -> rows(queries.byId(ids)),
+                        row -> row.alert().id(),
+                        row -> true);
+        return layout.respond(Templates.alerts(layout, tab, filter, sinceError, list, silences), !sinceError.isEmpty());
     }
 
     private Page<UUID> find(Tab tab, AlertFilter filter, Paging paging) {
@@ -163,6 +166,7 @@ public final class AlertPages {
                         : null,
                 stored.isStorm() ? new Storm(queries.countOpenInStorm(stored.id()), queries.sentBefore(stored)) : null,
                 AlertForms.matchOf(stored),
+                permissions.mayActOn(layout.caller(), stored),
                 late,
                 queries.timeline(stored.id(), ENTRIES).items(),
                 queries.deliveries(stored.id(), null, null, ENTRIES).items());
@@ -180,8 +184,10 @@ public final class AlertPages {
         List<String> rules = Rules.ALL.stream().map(Rule::name).sorted().toList();
         return Templates.silences(
                         layout,
-                        queries.silences(true, ENTRIES).items(),
-                        queries.silences(false, paging.atMost(StableList.ROWS)),
+                        queries.silences(AlertQueries.SilenceState.NOT_ENDED, ENTRIES)
+                                .items(),
+                        queries.silences(EnumSet.of(AlertQueries.SilenceState.ENDED), paging.atMost(StableList.ROWS)),
+                        settings.maintenance(),
                         rules)
                 .render();
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the page's script draws.
  *
- * @param unit bytes, ms or records
+ * @param unit bytes, ms, records or count
  * @param times in seconds, oldest first. The first and the last are the ends of the axis.
  * @param summary the chart in words, for those who cannot see it
  */

@@ -19,6 +19,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -50,7 +51,7 @@ public final class FleetPages {
 
     @GET
     @Operation(hidden = true)
-    public String fleet(
+    public Response fleet(
             @QueryParam("q") @Nullable String text,
             @QueryParam("show") @Nullable String show,
             @QueryParam("state") @Nullable String state,
@@ -59,6 +60,7 @@ public final class FleetPages {
             @QueryParam(StableList.PARAMETER) @Nullable String shown,
             @BeanParam Paging paging,
             RoutingContext request) {
+        Layout layout = layouts.of(request);
         var search = new FleetQueries.Search(
                 Params.search(text),
                 Params.choice("show", show, FleetQueries.Group.class),
@@ -66,11 +68,13 @@ public final class FleetPages {
                         ? FleetQueries.LIVE
                         : Params.choice("state", state, JobState.class),
                 Params.search(source),
-                Params.search(cluster));
-        Layout layout = layouts.of(request);
+                Params.search(cluster),
+                layout.labels());
         TemplateInstance page = database.read(handle -> {
             FleetQueries fleet = new FleetQueries(handle);
-            Page<UUID> fresh = fleet.find(search, paging.atMost(StableList.ROWS));
+            Page<UUID> fresh = layout.labels().isWrong()
+                    ? new Page<>(List.of(), null)
+                    : fleet.find(search, paging.atMost(StableList.ROWS));
             StableList<FleetQueries.Row> list = StableList.of(
                     Params.ids(StableList.PARAMETER, shown),
                     fresh,
@@ -80,7 +84,7 @@ public final class FleetPages {
             return Templates.fleet(
                     layout, search, list, fleet.counts(search), fleet.sources(), List.of(JobState.values()));
         });
-        return page.render();
+        return layout.respond(page, false);
     }
 
     @GET

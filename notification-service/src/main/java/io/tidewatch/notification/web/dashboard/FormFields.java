@@ -8,6 +8,9 @@ import io.tidewatch.notification.alerting.Silence;
 import io.tidewatch.notification.web.ProblemException;
 import io.tidewatch.notification.web.SilenceRequest;
 import io.tidewatch.settings.Durations;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -43,8 +46,8 @@ final class FormFields {
         return value.isEmpty() ? null : value;
     }
 
-    /** A silence for the form's reason and duration. */
-    SilenceRequest silence(Silence.Match match) {
+    /** A silence for the form's reason, start and duration. */
+    SilenceRequest silence(Silence.Match match, Instant now) {
         String reason = text("reason");
         if (reason == null) {
             reject("reason", "Give a reason, so that others know why these alerts are not sent.");
@@ -57,7 +60,30 @@ final class FormFields {
         } catch (IllegalArgumentException e) {
             reject("duration", "Give a number and a unit, such as 30m, 2h or 1d.");
         }
-        return new SilenceRequest(match, reason, null, null, duration);
+        return new SilenceRequest(match, reason, null, null, duration, start(now));
+    }
+
+    /** Null for now. A time needs its zone, since the reader's and the service's may differ. */
+    private @Nullable Instant start(Instant now) {
+        String text = text("start");
+        if (text == null) {
+            return null;
+        }
+        try {
+            Instant start = text.contains(":")
+                    ? OffsetDateTime.parse(text.replaceFirst(" ", "T")
+                                    .replace(" UTC", "Z")
+                                    .replace(" ", ""))
+                            .toInstant()
+                    : now.plus(Durations.parse(text));
+            if (start.isBefore(now) || start.isAfter(now.plus(SilenceRequest.LONGEST))) {
+                reject("start", "It must start within a year from now.");
+            }
+            return start;
+        } catch (DateTimeException | IllegalArgumentException e) {
+            reject("start", "Give a delay such as 3h, or a time with its zone such as 2026-03-01 02:00 +01:00.");
+            return null;
+        }
     }
 
     void reject(String field, String why) {

@@ -10,14 +10,17 @@ import io.tidewatch.notification.alerting.PublicUrls;
 import io.tidewatch.notification.alerting.Silence;
 import io.tidewatch.notification.fleet.ClusterState;
 import io.tidewatch.notification.fleet.FailureStore;
+import io.tidewatch.notification.fleet.JobAttributes;
 import io.tidewatch.notification.fleet.JobGraphStore;
 import io.tidewatch.notification.fleet.JobKey;
 import io.tidewatch.notification.fleet.JobStore;
+import io.tidewatch.notification.fleet.LabelResolver;
 import io.tidewatch.notification.fleet.Run;
 import io.tidewatch.notification.fleet.RunEventStore;
 import io.tidewatch.notification.recovery.Recoveries;
 import io.tidewatch.notification.restore.RestoreChecks;
 import io.tidewatch.notification.web.Params;
+import io.tidewatch.notification.web.Permissions;
 import io.tidewatch.notification.web.query.AlertQueries;
 import io.tidewatch.notification.web.query.FlowQueries;
 import io.tidewatch.notification.web.query.JobHistory;
@@ -91,7 +94,8 @@ public final class JobPage {
             List<AlertRecord> advice,
             Silence.Match match,
             List<Silence> silences,
-            List<RecoveryQueries.RecoveryJson> recoveries) {
+            List<RecoveryQueries.RecoveryJson> recoveries,
+            @Nullable String runbook) {
         public List<Span> spans() {
             return List.of(Span.values());
         }
@@ -104,6 +108,8 @@ public final class JobPage {
     private final AlertQueries alertQueries;
     private final Supplier<PublicUrls> urls;
     private final Recoveries recoveries;
+    private final Permissions permissions;
+    private final Supplier<LabelResolver> labels;
 
     JobPage(
             Database database,
@@ -112,7 +118,11 @@ public final class JobPage {
             RunQueries runs,
             AlertQueries alertQueries,
             Supplier<PublicUrls> urls,
-            Recoveries recoveries) {
+            Recoveries recoveries,
+            Permissions permissions,
+            Supplier<LabelResolver> labels) {
+        this.permissions = permissions;
+        this.labels = labels;
         this.database = database;
         this.layouts = layouts;
         this.checks = checks;
@@ -133,15 +143,19 @@ public final class JobPage {
 
     String render(Layout layout, UUID id, Span span) {
         RunJson json = runs.run(id);
-        List<Silence> silences = alertQueries.silences(true, Paging.first(1_000)).items().stream()
-                .filter(silence -> silence.match().names(json.source(), json.name()))
-                .toList();
+        List<Silence> silences =
+                alertQueries.silences(AlertQueries.SilenceState.NOT_ENDED, Paging.first(1_000)).items().stream()
+                        .filter(silence -> silence.match().names(json.source(), json.name(), json.labels()))
+                        .toList();
         View view = database.read(handle -> view(handle, json, span, silences, layout.now()));
         if (layout.isFirstLoad()) {
             checks.request(List.of(id));
         }
         ClusterState.Unreachable down = view.card().cluster().unreachable();
-        return Templates.job(down != null && json.state().isLive() ? layout.asOf(down.since()) : layout, view)
+        return Templates.job(
+                        down != null && json.state().isLive() ? layout.asOf(down.since()) : layout,
+                        view,
+                        permissions.mayActOn(layout.caller(), view.card().run()))
                 .render();
     }
 
@@ -151,7 +165,7 @@ public final class JobPage {
 
     private static Silence.Match matchOf(RunJson run) {
         String user = run.application() == null ? null : run.application().user();
-        return new Silence.Match(run.source(), run.name(), null, user, null, null, null, null);
+        return Silence.Match.of(run.source(), run.name(), user, null, Map.of());
     }
 
     private View view(Handle handle, RunJson json, Span span, List<Silence> silences, Instant now) {
@@ -163,8 +177,11 @@ public final class JobPage {
         RunCharts charts = RunCharts.of(
                 run, new RunEventStore(handle).of(run, MARKS), history.alerts(List.of(run.id()), MARKS), now);
         Instant since = RunCharts.endOf(run, now).minus(span.length);
+        JobKey job = new JobStore(handle).byId(List.of(run.job())).get(0);
+        JobAttributes attributes = JobAttributes.of(card.cluster().cluster(), job.name(), json.type())
+                .withLabels(json.labels());
         return new View(
-                new JobStore(handle).byId(List.of(run.job())).get(0),
+                job,
                 card,
                 json,
                 new FailureStore(handle).timesBefore(run),
@@ -181,7 +198,8 @@ public final class JobPage {
                 history.advice(run),
                 matchOf(json),
                 silences,
-                RecoveryQueries.ofJob(handle, run.job(), ALERTS));
+                RecoveryQueries.ofJob(handle, run.job(), ALERTS),
+                labels.get().runbook(attributes).orElse(null));
     }
 
     private static List<Chart> checkpointsOrBatches(JobHistory history, RunCharts charts) {

@@ -1,10 +1,15 @@
 package io.tidewatch.notification.web.dashboard;
 
+import io.quarkus.qute.TemplateInstance;
 import io.tidewatch.access.Caller;
 import io.tidewatch.events.RestorePoint;
 import io.tidewatch.notification.alerting.AlertRecord;
+import io.tidewatch.notification.alerting.Silence;
 import io.tidewatch.notification.restore.RestorePoints;
+import io.tidewatch.notification.web.LabelFilter;
+import io.tidewatch.notification.web.Permissions;
 import io.tidewatch.settings.Durations;
+import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriBuilder;
 import java.net.URI;
 import java.time.Duration;
@@ -20,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param firing how many alerts are open, advice aside
  * @param newest the last of those to fire
  * @param unreachable how many clusters with live jobs do not answer
+ * @param labels the team that the page is for. The links to the other lists keep it.
  * @param loadedAt when the page was opened, which a refresh does not change
  */
 public record Layout(
@@ -33,6 +39,7 @@ public record Layout(
         List<String> receivers,
         boolean mayLogOut,
         WrongForm form,
+        LabelFilter labels,
         Instant loadedAt,
         Instant now) {
     /** After this long, a storage check that a page asked for counts as not answered. */
@@ -51,6 +58,7 @@ public record Layout(
                 receivers,
                 mayLogOut,
                 form,
+                labels,
                 loadedAt,
                 now);
     }
@@ -77,6 +85,22 @@ public record Layout(
 
     public String without(String parameter) {
         return with(parameter, null);
+    }
+
+    /** One field for each label that was given, and at least one. */
+    public List<String> labelFields() {
+        return labels.typed().isEmpty() ? List.of("") : labels.typed();
+    }
+
+    public boolean mayEnd(Silence silence) {
+        return Permissions.mayEnd(caller, silence) && silence.endsAt().isAfter(now);
+    }
+
+    /** A page with a wrong field is shown again, and says so. */
+    Response respond(TemplateInstance page, boolean wrong) {
+        return Response.status(wrong || labels.isWrong() ? Response.Status.BAD_REQUEST : Response.Status.OK)
+                .entity(page.render())
+                .build();
     }
 
     public boolean isPaged() {

@@ -10,6 +10,7 @@ import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.AlertStore;
 import io.tidewatch.notification.alerting.rules.MonitorBlind;
 import io.tidewatch.notification.fleet.HeartbeatStore;
+import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Params;
 import io.tidewatch.notification.web.query.AlertQueries;
 import io.tidewatch.notification.web.query.ClusterQueries;
@@ -57,6 +58,7 @@ record Layouts(Database database, Topics topics, Supplier<AlertPolicy> policy, C
                 policy.get().settings().receivers().keySet().stream().sorted().toList(),
                 Logins.hasSession(request.request()),
                 form,
+                LabelFilter.of(request.queryParams().getAll("label")),
                 loadedAt,
                 now));
     }

@@ -42,8 +42,7 @@ public final class RecoverPage {
     @Operation(hidden = true)
     public Response recover(@PathParam("id") String id, String body, RoutingContext request) {
         RunJson run = runs.run(Params.idOf("run", id));
-        Recoveries.Answer answer = actions.request(
-                id, new FormFields(body).text("path"), Caller.of(request).name());
+        Recoveries.Answer answer = actions.request(id, new FormFields(body).text("path"), Caller.of(request), null);
         return answer.recovery() == null
                 ? Response.status(Response.Status.CONFLICT)
                         .entity(Templates.recover(layouts.of(request), run, answer.plan())

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.quarkus.qute.TemplateExtension;
+import io.tidewatch.access.Caller;
+import io.tidewatch.events.JobLabels;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.JobType;
 import io.tidewatch.events.Json;
@@ -13,7 +15,9 @@ import io.tidewatch.events.Severity;
 import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.Muter;
 import io.tidewatch.notification.alerting.Silence;
+import io.tidewatch.notification.web.Permissions;
 import io.tidewatch.notification.web.query.RunJson;
+import io.tidewatch.notification.web.report.Report;
 import io.tidewatch.settings.Durations;
 import java.net.URLEncoder;
 import java.time.Duration;
@@ -22,6 +26,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** What the templates may ask of a value, to show it to people. */
 @TemplateExtension
@@ -135,10 +140,24 @@ final class TemplateHelpers {
     }
 
     static String described(Silence.Match match) {
-        return Json.MAPPER
+        Stream<String> fields = Json.MAPPER
                 .valueToTree(match)
                 .propertyStream()
-                .map(field -> field.getKey() + " " + field.getValue().asText())
-                .collect(joining(", "));
+                .filter(field -> field.getValue().isTextual())
+                .map(field -> field.getKey() + " " + field.getValue().asText());
+        return Stream.concat(
+                                fields,
+                                Stream.of(JobLabels.inWords(match.labels())).filter(text -> !text.isEmpty()))
+                        .collect(joining(", "))
+                + (match.within().isEmpty() ? "" : ", among the jobs with " + Permissions.inWords(match.within()));
+    }
+
+    /** Empty for one who may act on all jobs. */
+    static String limitsInWords(Caller caller) {
+        return Permissions.inWords(caller.limits());
+    }
+
+    static String percent(Double share) {
+        return Report.percent(share);
     }
 }

@@ -12,7 +12,10 @@ import io.tidewatch.notification.web.query.FleetQueries;
 import io.tidewatch.notification.web.query.GrantQueries;
 import io.tidewatch.notification.web.query.Page;
 import io.tidewatch.notification.web.query.RunJson;
+import io.tidewatch.notification.web.query.SettingsQueries;
+import io.tidewatch.notification.web.query.UnroutedQueries;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The pages' templates. The build checks each against these types. */
 @CheckedTemplate(basePath = "")
@@ -27,7 +30,7 @@ final class Templates {
             List<String> sources,
             List<JobState> states);
 
-    static native TemplateInstance job(Layout layout, JobPage.View view);
+    static native TemplateInstance job(Layout layout, JobPage.View view, boolean mayAct);
 
     static native TemplateInstance alerts(
             Layout layout,
@@ -38,7 +41,11 @@ final class Templates {
             List<Silence> silences);
 
     static native TemplateInstance silences(
-            Layout layout, List<Silence> active, Page<Silence> ended, List<String> rules);
+            Layout layout,
+            List<Silence> active,
+            Page<Silence> ended,
+            List<SettingsQueries.WindowJson> windows,
+            List<String> rules);
 
     static native TemplateInstance alert(Layout layout, AlertPages.View view);
 
@@ -52,6 +59,13 @@ final class Templates {
     static native TemplateInstance recover(Layout layout, RunJson run, Recoveries.Plan plan);
 
     static native TemplateInstance tokens(Layout layout, Page<GrantQueries.GrantJson> list);
+
+    static native TemplateInstance report(
+            Layout layout, String since, String until, String error, ReportPage.@Nullable View view);
+
+    static native TemplateInstance settings(Layout layout, SettingsQueries.SettingsJson settings);
+
+    static native TemplateInstance unrouted(Layout layout, Page<UnroutedQueries.UnroutedJob> list);
 
     static native TemplateInstance runbook(Layout layout, String text);
 }

@@ -1,6 +1,7 @@
 package io.tidewatch.notification.web.query;
 
 import io.tidewatch.database.Sql;
+import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Params;
 import jakarta.ws.rs.QueryParam;
 import java.time.Instant;
@@ -15,7 +16,8 @@ public record AlertFilter(
         @QueryParam("storm") @Nullable String storm,
         @QueryParam("job") @Nullable String job,
         @QueryParam("source") @Nullable String source,
-        @QueryParam("since") @Nullable String since) {
+        @QueryParam("since") @Nullable String since,
+        @QueryParam("label") List<String> labels) {
 
     /** An alert about a whole cluster has its jobs' names, but no runs. */
     private static final String OF_JOB =
@@ -23,7 +25,8 @@ public record AlertFilter(
                     + RunQueries.NAMED + "))";
 
     public boolean isEmpty() {
-        return Stream.of(rule, storm, job, source, since).allMatch(value -> Params.search(value) == null);
+        return Stream.of(rule, storm, job, source, since).allMatch(value -> Params.search(value) == null)
+                && LabelFilter.of(labels).typed().isEmpty();
     }
 
     /** {@code alsoInStorm} count as members of the storm, if one is asked for. */
@@ -34,6 +37,7 @@ public record AlertFilter(
                 .with("also", stormId == null ? null : Sql.uuids(alsoInStorm))
                 .where(OF_JOB, Params.search(job))
                 .where("labels @> jsonb_build_object('source', ?)", Params.search(source))
+                .where("labels @> CAST(? AS jsonb)", LabelFilter.checked(labels).ofAlert())
                 .where("started_at >= ?", Params.time("since", Params.search(since), now));
     }
 }

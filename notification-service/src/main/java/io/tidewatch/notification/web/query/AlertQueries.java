@@ -1,5 +1,6 @@
 package io.tidewatch.notification.web.query;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.tidewatch.database.Database;
 import io.tidewatch.database.Sql;
 import io.tidewatch.events.Alert;
@@ -21,6 +22,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +54,17 @@ public record AlertQueries(Database database, AlertPresenter presenter, Clock cl
             Instant createdAt,
             @Nullable Instant nextAttemptAt,
             @Nullable Instant endedAt) {}
+
+    public enum SilenceState {
+        @JsonProperty("pending")
+        PENDING,
+        @JsonProperty("active")
+        ACTIVE,
+        @JsonProperty("ended")
+        ENDED;
+
+        public static final Set<SilenceState> NOT_ENDED = Set.of(PENDING, ACTIVE);
+    }
 
     /** What has been done about an alert. The names are null for people who had not logged in. */
     public record Handling(
@@ -162,13 +175,13 @@ public record AlertQueries(Database database, AlertPresenter presenter, Clock cl
                 .orElseThrow(() -> ProblemException.noSuch("delivery"));
     }
 
-    /** All, if {@code active} is null. */
-    public Page<Silence> silences(@Nullable Boolean active, Paging paging) {
+    public Page<Silence> silences(Set<SilenceState> states, Paging paging) {
         Listing listing = new Listing("SELECT * FROM silence")
                 .newestFirst("starts_at", "id")
                 .where(
-                        Boolean.TRUE.equals(active) ? "ends_at > ?" : "ends_at <= ?",
-                        active == null ? null : clock.instant());
+                        "CASE WHEN ends_at <= ? THEN 'ENDED' WHEN starts_at > ? THEN 'PENDING' ELSE 'ACTIVE' END = ANY(:states)",
+                        clock.instant())
+                .with("states", Sql.texts(states.stream().map(Enum::name).toList()));
         return database.read(handle -> listing.page(handle, paging, Silence.class));
     }
 
@@ -180,7 +193,8 @@ public record AlertQueries(Database database, AlertPresenter presenter, Clock cl
 
     /** Why the alert would not be sent now. */
     public Optional<String> mutedBecause(AlertRecord alert) {
-        Muter muter = database.read(handle -> new SilenceStore(handle).muter(clock.instant()));
+        Muter muter = database.read(
+                handle -> new SilenceStore(handle).muter(presenter.policy().get(), clock.instant()));
         return muter.of(alert).map(Muter.Mute::reason);
     }
 

@@ -2,6 +2,7 @@ package io.tidewatch.notification.web.query;
 
 import io.tidewatch.database.Sql;
 import io.tidewatch.notification.fleet.Diagnoses;
+import io.tidewatch.notification.web.LabelFilter;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -98,9 +99,15 @@ public record FleetQueries(Handle handle) {
             @Nullable String show,
             @Nullable String state,
             @Nullable String source,
-            @Nullable String cluster) {
+            @Nullable String cluster,
+            LabelFilter labels) {
         public boolean isEmpty() {
-            return text == null && show == null && state == null && source == null && cluster == null;
+            return text == null
+                    && show == null
+                    && state == null
+                    && source == null
+                    && cluster == null
+                    && labels.typed().isEmpty();
         }
     }
 
@@ -124,6 +131,9 @@ public record FleetQueries(Handle handle) {
         Listing listing = new Listing(RANKED)
                 .where(FOUND, search.text())
                 .where("source = ?", search.source())
+                .where(
+                        "job IN (SELECT id FROM job WHERE labels @> CAST(? AS jsonb))",
+                        search.labels().ofJob())
                 .where("cluster = ?", search.cluster());
         return LIVE.equals(search.state()) ? listing.where("NOT " + ENDED) : listing.where("state = ?", search.state());
     }

@@ -5,25 +5,29 @@ import io.prometheus.client.Collector;
 import io.prometheus.client.GaugeMetricFamily;
 import io.quarkus.runtime.StartupEvent;
 import io.tidewatch.database.Database;
+import io.tidewatch.database.Sql;
+import io.tidewatch.events.JobLabels;
 import io.tidewatch.service.CurrentSettings;
 import io.tidewatch.settings.Settings;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.mapper.MapMapper;
 
 /** Read from the database at each scrape, so every replica gives the same, and none costs anything between scrapes. */
 @Singleton
 final class Gauges extends Collector implements Collector.Describable {
     /** An ended job is shown only while an alert about it is open. "job" is Prometheus's own label. */
     private static final String JOBS = """
-            SELECT job.source, job.scope, job.name AS job_name, CAST(run.state = 'RUNNING' AS integer) AS running, run.restarts,
+            SELECT job.source, job.scope, job.name AS job_name, job.labels, CAST(run.state = 'RUNNING' AS integer) AS running, run.restarts,
                 floor(extract(epoch FROM CAST(run.snapshots #>> '{checkpoint,completedAt}' AS timestamptz))) AS checkpoint
             FROM job JOIN run ON run.id = job.newest_run
             WHERE ended_at IS NULL OR run.id IN (SELECT unnest(runs) FROM alert WHERE resolved_at IS NULL)
@@ -42,14 +46,19 @@ final class Gauges extends Collector implements Collector.Describable {
             FROM heartbeat GROUP BY 1
             """;
 
+    /** Before the key of a job's label, which could be the name of a column. */
+    private static final String LABEL = "label ";
+
     private final Database database;
     private final Clock clock;
     private final Supplier<Boolean> perJob;
+    private final Supplier<List<String>> chosenLabels;
 
     Gauges(Database database, CurrentSettings settings, Clock clock) {
         this.database = database;
         this.clock = clock;
         this.perJob = settings.part(Settings::jobGauges);
+        this.chosenLabels = settings.part(all -> all.gaugeLabels().orElse(List.of()));
     }
 
     void start(@Observes StartupEvent event, PrometheusMeterRegistry metrics) {
@@ -89,8 +98,20 @@ final class Gauges extends Collector implements Collector.Describable {
     }
 
     private List<MetricFamilySamples> jobs(Handle handle) {
-        var jobs = handle.select(JOBS).mapToMap().list();
-        String[] labels = {"source", "scope", "job_name"};
+        List<String> chosen = chosenLabels.get();
+
+        var jobs = handle.select(JOBS)
+                .map((row, context) -> {
+                    Map<String, Object> columns = new HashMap<>(new MapMapper().map(row, context));
+                    Map<String, String> own = chosen.isEmpty() ? Map.of() : Sql.textMap(row, "labels");
+                    chosen.forEach(key -> columns.put(LABEL + key, own.getOrDefault(key, "")));
+                    return columns;
+                })
+                .list();
+        String[] labels = Stream.concat(
+                        Stream.of("source", "scope", "job_name"),
+                        chosen.stream().map(LABEL::concat))
+                .toArray(String[]::new);
         return List.of(
                 gauge("job_running", "Whether its newest run is RUNNING", jobs, "running", labels),
                 gauge("job_restarts", "The restarts of its newest run", jobs, "restarts", labels),
@@ -100,7 +121,12 @@ final class Gauges extends Collector implements Collector.Describable {
     /** {@code value} and {@code labels} name columns. A row with no value is left out. */
     private static MetricFamilySamples gauge(
             String name, String help, List<Map<String, Object>> rows, String value, String... labels) {
-        GaugeMetricFamily gauge = new GaugeMetricFamily("tidewatch_" + name, help, List.of(labels));
+        GaugeMetricFamily gauge = new GaugeMetricFamily(
+                "tidewatch_" + name,
+                help,
+                Stream.of(labels)
+                        .map(column -> JobLabels.prometheusName(column.replace(LABEL, "")))
+                        .toList());
         for (Map<String, Object> row : rows) {
             if (row.get(value) instanceof Number number) {
                 gauge.addMetric(

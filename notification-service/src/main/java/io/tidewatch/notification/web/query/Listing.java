@@ -21,7 +21,7 @@ import org.postgresql.PGStatement;
 /** A query with optional filters, read a page at a time. Its SQL is ours; what users give is only ever bound. */
 final class Listing {
     /** A plan that is shared by all values of a filter reads the whole table for a rare value. */
-    private static final StatementCustomizer PLANNED_EACH_TIME = new StatementCustomizer() {
+    static final StatementCustomizer PLANNED_EACH_TIME = new StatementCustomizer() {
         @Override
         public void beforeExecution(PreparedStatement statement, StatementContext context) throws SQLException {
             statement.unwrap(PGStatement.class).setPrepareThreshold(0);

@@ -27,8 +27,9 @@ public record Paging(
     /** For a short list that is in memory, and sorted by its key. */
     public <T> Page<T> of(Stream<T> sorted, Function<T, String> key) {
         String last = after().map(Cursor::sortKey).orElse("");
-        List<T> rest =
-                sorted.filter(item -> key.apply(item).compareTo(last) > 0).toList();
+        List<T> rest = sorted.filter(item -> key.apply(item).compareTo(last) > 0)
+                .limit(size() + 1L)
+                .toList();
         return rest.size() <= size()
                 ? new Page<>(rest, null)
                 : new Page<>(rest.subList(0, size()), new Cursor(key.apply(rest.get(size() - 1)), "").encode());

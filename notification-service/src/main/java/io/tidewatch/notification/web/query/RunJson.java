@@ -17,6 +17,7 @@ import io.tidewatch.notification.fleet.RunStore;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param origin the first path that it was seen restored from
  * @param type null while the engine has not said
  * @param flow the latest reading, for a live run
+ * @param labels those of its job
  */
 public record RunJson(
         UUID id,
@@ -57,9 +59,10 @@ public record RunJson(
         @Nullable Streaming streaming,
         @Nullable String origin,
         @Nullable JobType type,
-        FlowQueries.@Nullable FlowJson flow) {
+        FlowQueries.@Nullable FlowJson flow,
+        Map<String, String> labels) {
     static final String COLUMNS = """
-            run.*, cluster.engine, cluster.source, cluster.application,
+            run.*, job.labels, cluster.engine, cluster.source, cluster.application,
             cluster.unreachable_since IS NULL AND cluster.ending IS NULL AND NOT cluster.removed AS reachable
             """;
 
@@ -93,6 +96,7 @@ public record RunJson(
                 report.vitals().streaming(),
                 row.getString("origin"),
                 run.isSparkStream() ? JobType.STREAMING : report.vitals().type(),
-                flow == null || !run.state().isLive() ? null : FlowQueries.FlowJson.of(flow));
+                flow == null || !run.state().isLive() ? null : FlowQueries.FlowJson.of(flow),
+                Sql.textMap(row, "labels"));
     }
 }

@@ -13,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Jobs, runs and their batches. */
 @Singleton
 public record RunQueries(Database database, Supplier<Diagnoses> diagnoses, Clock clock) {
-    private static final String RUNS =
-            "SELECT " + RunJson.COLUMNS + " FROM run JOIN cluster ON cluster.id = run.cluster";
+    private static final String RUNS = "SELECT " + RunJson.COLUMNS
+            + " FROM run JOIN job ON job.id = run.job JOIN cluster ON cluster.id = run.cluster";
 
     static final String JOBS = "SELECT " + RunJson.COLUMNS + """
             , job.name AS job_name, job.scope FROM job JOIN run ON run.id = job.newest_run JOIN cluster ON cluster.id = run.cluster
@@ -33,24 +34,29 @@ public record RunQueries(Database database, Supplier<Diagnoses> diagnoses, Clock
             """;
 
     /** A job, with its newest run. */
-    public record JobJson(UUID id, String name, String source, String scope, RunJson run) {
+    public record JobJson(UUID id, String name, String source, String scope, RunJson run, Map<String, String> labels) {
         static JobJson read(ResultSet row, Instant now, Diagnoses diagnoses) throws SQLException {
             RunJson run = RunJson.read(row, now, false, diagnoses);
             return new JobJson(
-                    Sql.id(row, "job"), row.getString("job_name"), run.source(), row.getString("scope"), run);
+                    Sql.id(row, "job"),
+                    row.getString("job_name"),
+                    run.source(),
+                    row.getString("scope"),
+                    run,
+                    run.labels());
         }
     }
 
-    public Page<JobJson> jobs(@Nullable String state, Paging paging) {
-        Listing listing = new Listing(JOBS).where("newest_state = ?", state).byName("job.name", "job.id");
+    public Page<JobJson> jobs(JobFilter filter, @Nullable String state, Paging paging) {
+        Listing listing = filter.applyTo(new Listing(JOBS), clock.instant())
+                .where("newest_state = ?", state)
+                .byName("job.name", "job.id");
         return database.read(handle ->
                 listing.page(handle, paging, (row, context) -> JobJson.read(row, clock.instant(), diagnoses.get())));
     }
 
-    /** {@code job} is a name, or the engine's job id. */
-    public Page<RunJson> runs(@Nullable String job, @Nullable String state, @Nullable String cluster, Paging paging) {
-        Listing listing = new Listing(RUNS)
-                .where(NAMED, job)
+    public Page<RunJson> runs(JobFilter filter, @Nullable String state, @Nullable String cluster, Paging paging) {
+        Listing listing = filter.applyTo(new Listing(RUNS), clock.instant())
                 .where("run.state = ?", state)
                 .where("run.cluster = ?", cluster)
                 .newestFirst("run.started_at", "run.id");

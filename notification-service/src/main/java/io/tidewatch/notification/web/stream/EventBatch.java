@@ -4,12 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.events.EventType;
 import io.vertx.core.buffer.Buffer;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 
 /** All events of a partition from offset {@code from} to before {@code to}. */
 record EventBatch(Partition partition, long from, long to, List<Item> items) {
 
-    /** {@code json} is the whole CloudEvent, on one line. */
-    record Item(long offset, EventType type, JsonNode data, String json) {}
+    /** {@code json} is the whole CloudEvent, on one line. {@code labels} are those of each job that it is about. */
+    record Item(long offset, EventType type, JsonNode data, String json, Supplier<List<Map<String, String>>> labels) {}
 
     /** What to send, and where the subscriber is after it. */
     record Output(Buffer text, Offsets after) {}
@@ -24,7 +26,7 @@ record EventBatch(Partition partition, long from, long to, List<Item> items) {
                 continue;
             }
             for (Item item : batch.items) {
-                if (item.offset() >= next && filter.passes(item.type(), item.data())) {
+                if (item.offset() >= next && filter.passes(item)) {
                     text.append(frame(
                             item.type().wireName(), item.json(), offsets.with(batch.partition, item.offset() + 1)));
                 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.events.EventType;
 import io.tidewatch.events.Topic;
+import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.ProblemException;
 import java.util.List;
 import java.util.Set;
@@ -17,7 +18,8 @@ public record EventFilter(
         Set<EventType> types,
         @Nullable String source,
         @Nullable String cluster,
-        @Nullable String job) {
+        @Nullable String job,
+        LabelFilter labels) {
     private static final String PREFIX = "io.tidewatch.";
 
     /** The topics of recovery may not exist. */
@@ -54,12 +56,14 @@ public record EventFilter(
         return types.stream().map(EventType::topic).collect(toSet());
     }
 
-    boolean passes(EventType type, JsonNode data) {
-        return types.contains(type)
+    boolean passes(EventBatch.Item item) {
+        JsonNode data = item.data();
+        return types.contains(item.type())
                 && has(data, source, "/cluster/source", "/directory/source", "/source")
                 && has(data, cluster, "/cluster/id", "/job/cluster")
                 && (has(data, job, "/job/name", "/job/jobId", "/run/jobId", "/jobId")
-                        || data.path("runs").valueStream().anyMatch(run -> has(run, job, "/name", "/jobId")));
+                        || data.path("runs").valueStream().anyMatch(run -> has(run, job, "/name", "/jobId")))
+                && (labels.wanted().isEmpty() || item.labels().get().stream().anyMatch(labels::matches));
     }
 
     private static boolean has(JsonNode data, @Nullable String wanted, String... places) {

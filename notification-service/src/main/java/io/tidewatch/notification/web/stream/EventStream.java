@@ -36,6 +36,7 @@ public final class EventStream {
     private final BlockingQueue<Subscriber> arrivals = new LinkedBlockingQueue<>();
     private final Map<String, Object> kafka;
     private final Topics topics;
+    private final EventLabels labels;
     private final Outages outages;
     private final Clock clock;
     private final Counter slow;
@@ -43,11 +44,13 @@ public final class EventStream {
     EventStream(
             @Identifier("default-kafka-broker") Map<String, Object> kafka,
             Topics topics,
+            EventLabels labels,
             Outages outages,
             Clock clock,
             MeterRegistry metrics) {
         this.kafka = kafka;
         this.topics = topics;
+        this.labels = labels;
         this.outages = outages;
         this.clock = clock;
         this.slow = metrics.counter("tidewatch.stream.dropped");
@@ -78,8 +81,8 @@ public final class EventStream {
     }
 
     private void serve(Subscriber first) throws InterruptedException {
-        try (PartitionReader live = new PartitionReader(kafka, topics);
-                PartitionReader replay = new PartitionReader(kafka, topics)) {
+        try (PartitionReader live = new PartitionReader(kafka, topics, labels);
+                PartitionReader replay = new PartitionReader(kafka, topics, labels)) {
             Subscribers subscribers = new Subscribers(live, replay, clock, slow::increment);
             subscribers.add(List.of(first));
             outages.ended(STREAMING);

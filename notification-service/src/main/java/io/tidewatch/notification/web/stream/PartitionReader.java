@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tidewatch.events.CloudEvent;
 import io.tidewatch.events.EventType;
 import io.tidewatch.events.Topic;
 import io.tidewatch.events.UnreadableEventException;
@@ -31,10 +32,11 @@ final class PartitionReader implements AutoCloseable {
     static final int AT_ONCE = 100;
 
     private final Topics topics;
+    private final EventLabels labels;
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Map<TopicPartition, Partition> assigned = new HashMap<>();
 
-    PartitionReader(Map<String, Object> kafka, Topics topics) {
+    PartitionReader(Map<String, Object> kafka, Topics topics, EventLabels labels) {
         Map<String, Object> config = new HashMap<>(kafka);
         config.remove(ConsumerConfig.GROUP_ID_CONFIG);
         config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
@@ -44,6 +46,7 @@ final class PartitionReader implements AutoCloseable {
         config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100);
         config.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 5_000);
         this.topics = topics;
+        this.labels = labels;
         this.consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
@@ -107,12 +110,13 @@ final class PartitionReader implements AutoCloseable {
     }
 
     /** Empty for a tombstone, a type of a later release, and an unreadable record, which its consumer sets aside. */
-    private static Optional<EventBatch.Item> item(ConsumerRecord<byte[], byte[]> record) {
+    private Optional<EventBatch.Item> item(ConsumerRecord<byte[], byte[]> record) {
         try {
-            JsonNode event =
-                    Records.read(record).structured(record.key() == null ? "" : new String(record.key(), UTF_8));
+            CloudEvent wire = Records.read(record);
+            JsonNode event = wire.structured(record.key() == null ? "" : new String(record.key(), UTF_8));
             return EventType.named(event.path("type").asText())
-                    .map(type -> new EventBatch.Item(record.offset(), type, event.path("data"), event.toString()));
+                    .map(type -> new EventBatch.Item(
+                            record.offset(), type, event.path("data"), event.toString(), labels.lazily(wire)));
         } catch (UnreadableEventException e) {
             return Optional.empty();
         }

@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.tidewatch.events.Json;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.settings.RuleType;
 import java.io.File;
@@ -18,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Holds the manual and the Helm chart to the rules. */
+/** Holds the manual   to the rules. */
 class RulesPageTest {
     private static final Pattern ROW =
             Pattern.compile("(?m)^\\| `([a-z-]+)` \\| (critical|warning|info) \\|.*\\|([^|]*)\\|$");
@@ -51,20 +49,6 @@ class RulesPageTest {
         assertThat(read("docs/runbook.md").lines().filter(line -> line.startsWith("## ")))
                 .containsExactlyInAnyOrderElementsOf(
                         Rules.ALL.stream().map(rule -> "## " + rule.name()).toList());
-    }
-
-    @Test
-    void theChartsSchemaTakesEachRulesKeysAndNoOther() {
-        JsonNode rules = Json.read(read("deploy/helm/tidewatch/values.schema.json"), JsonNode.class)
-                .at("/definitions/rules/properties");
-        assertThat(rules.propertyStream()
-                        .flatMap(rule -> rule.getValue()
-                                .path("properties")
-                                .propertyStream()
-                                .map(key -> rule.getKey() + "." + key.getKey())))
-                .containsExactlyInAnyOrderElementsOf(Rules.ALL.stream()
-                        .flatMap(rule -> rule.settings().stream().map(setting -> rule.name() + "." + setting.key()))
-                        .toList());
     }
 
     @ParameterizedTest

@@ -23,6 +23,7 @@ import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -105,6 +106,67 @@ class VendorsTest {
         now = now.plus(receiver.minInterval());
         assertThat(receiver.send(UUID.randomUUID(), alert)).isInstanceOf(Outcome.Delivered.class);
         return vendor.accepted.get(vendor.accepted.size() - 1).toString();
+    }
+
+    private static Alert customized(Alert alert, String text, String... mentions) {
+        ReceiverSettings.Template template = Timeline.configuration(
+                        Timeline.receiver("it"),
+                        "alerts.receivers.it.template.title={{labels.team}}: {{rule}}",
+                        "alerts.receivers.it.template.text=" + text)
+                .settings()
+                .alerts()
+                .receivers()
+                .get("it")
+                .template();
+        return Message.customized(alert.withLabels(Map.of("team", "payments")), template, List.of(mentions));
+    }
+
+    @ForEachVendor
+    void aTemplateReplacesTheWordsButNotTheStateAndTheLinkAndAJobStillMentionsNobody(ReceiverSettings.Type type)
+            throws Exception {
+        start(type);
+        String text =
+                "{{#firing}}{{#restorePoint}}Use {{path}} for{{/restorePoint}} {{job.name}}{{diagnosis.title}}{{labels.none}}.{{/firing}}";
+
+        assertThat(send(customized(failure("orders", "Boom"), text)))
+                .contains("[CRITICAL] payments: job-failed", "Use " + PATH + " for orders.", LINK)
+                .doesNotContain("Boom");
+        assertThat(send(customized(failure(HOSTILE, "Boom"), text)))
+                .doesNotContain("\\nBcc")
+                .matches(sent -> !sent.contains("<!channel>")
+                        || type == ReceiverSettings.Type.TEAMS
+                        || type == ReceiverSettings.Type.PAGERDUTY);
+        assertThat(send(customized(failure("orders", "x".repeat(1_900)), "{{cause}}".repeat(12))))
+                .contains(PATH + " (verified)");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SLACK     | U1 SAB2 all       | <@U1>  <!subteam^SAB2>  <!channel>
+            TEAMS     | ana@example.com   | "text":"<at>ana@example.com</at>"
+            DINGTALK  | 13800000000       | "atMobiles":["13800000000"]
+            DINGTALK  | all               | "isAtAll":true
+            FEISHU    | ou_1              | <at user_id=\\"ou_1\\"></at>
+            WECOM     | ana all           | "mentioned_list":["ana","@all"]
+            PAGERDUTY | ana               | "labels":{"team":"payments"}
+            """)
+    void mentionsAndLabelsAreInTheVendorsOwnForm(ReceiverSettings.Type type, String mentions, String expected)
+            throws Exception {
+        start(type);
+
+        assertThat(send(customized(failure("orders", "Boom"), "{{summary}}", mentions.split(" ", -1))))
+                .contains(expected);
+    }
+
+    @Test
+    void alertmanagerGetsLabelsThatNeitherReplaceOursNorChangeLater() throws Exception {
+        start(ReceiverSettings.Type.ALERTMANAGER);
+        Alert first = failure("orders", "Boom").withLabels(Map.of("example.com/team", "payments", "severity", "info"));
+        send(receiver.keepingIdentity(first, first.withLabels(Map.of("team", "search"))));
+
+        assertThat(vendor.accepted.get(0).at("/0/labels").toString())
+                .contains("\"example_com_team\":\"payments\"", "\"severity\":\"critical\"")
+                .doesNotContain("search");
     }
 
     @ForEachVendor

@@ -8,6 +8,7 @@ import io.tidewatch.events.Heartbeat;
 import io.tidewatch.events.JobState;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.fleet.ReceivedHeartbeat;
+import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Params;
 import io.tidewatch.notification.web.query.FleetQueries;
 import io.tidewatch.notification.web.query.Page;
@@ -24,7 +25,7 @@ class FleetTest {
     private final Timeline timeline = new Timeline();
 
     private static FleetQueries.Search search(String text, String show) {
-        return new FleetQueries.Search(Params.search(text), show, null, null, null);
+        return new FleetQueries.Search(Params.search(text), show, null, null, null, LabelFilter.NONE);
     }
 
     /** Read two rows at a time. */
@@ -97,7 +98,7 @@ class FleetTest {
 
         assertThat(counts(ALL)).containsExactly(1, 0, 3, 0);
         assertThat(counts(search("pay", "ENDED"))).containsExactly(1, 0, 1, 0);
-        assertThat(names(new FleetQueries.Search(null, null, FleetQueries.LIVE, null, "east")))
+        assertThat(names(new FleetQueries.Search(null, null, FleetQueries.LIVE, null, "east", LabelFilter.NONE)))
                 .containsExactly("other[]", "pay-a[]");
     }
 

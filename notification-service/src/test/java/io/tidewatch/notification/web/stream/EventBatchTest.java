@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tidewatch.events.EventType;
 import io.tidewatch.events.Json;
 import io.tidewatch.events.Topic;
+import io.tidewatch.notification.web.LabelFilter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class EventBatchTest {
     private static final Partition EAST = new Partition(Topic.JOBS, 0);
     private static final Partition WEST = new Partition(Topic.JOBS, 1);
-    private static final EventFilter ALL = new EventFilter(EventFilter.types(List.of()), null, null, null);
+    private static final EventFilter ALL =
+            new EventFilter(EventFilter.types(List.of()), null, null, null, LabelFilter.NONE);
 
     private static EventBatch batch(Partition partition, long from, long to) {
         return new EventBatch(
@@ -33,7 +35,8 @@ class EventBatchTest {
                                 offset,
                                 EventType.JOB_CHANGED,
                                 Json.MAPPER.valueToTree(Map.of("job", Map.of("name", "n" + offset % 2))),
-                                partition.number() + "@" + offset))
+                                partition.number() + "@" + offset,
+                                () -> List.of(Map.of("team", "t" + offset % 2))))
                         .toList());
     }
 
@@ -68,7 +71,7 @@ class EventBatchTest {
     void anIdNamesWhatFollowsItsEventAndTheFilterDoesNotHoldItBack() {
         EventBatch.Output output = EventBatch.output(
                 List.of(batch(EAST, 0, 2), batch(WEST, 34, 38)),
-                new EventFilter(ALL.types(), null, null, "n0"),
+                new EventFilter(ALL.types(), null, null, "n0", LabelFilter.NONE),
                 Offsets.decode("jobs:0.z"));
         assertThat(lines(output, "data: ")).containsExactly("0@0", "1@36");
         assertThat(lines(output, "id: ")).containsExactly("jobs:1.z", "jobs:2.11");

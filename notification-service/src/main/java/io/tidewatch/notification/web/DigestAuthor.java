@@ -1,0 +1,50 @@
+package io.tidewatch.notification.web;
+
+import io.tidewatch.events.Alert;
+import io.tidewatch.events.Severity;
+import io.tidewatch.notification.alerting.PublicUrls;
+import io.tidewatch.notification.delivery.Digests;
+import io.tidewatch.notification.delivery.receivers.Receiver;
+import io.tidewatch.notification.web.query.ReportQueries;
+import io.tidewatch.notification.web.report.DigestText;
+import io.tidewatch.notification.web.report.Report;
+import io.tidewatch.settings.Settings;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Supplier;
+
+/** Writes a digest from the same report that the API gives. */
+@Singleton
+record DigestAuthor(ReportQueries reports, Supplier<PublicUrls> urls) implements Digests.Author {
+    @Override
+    public Alert write(UUID id, Settings.Digest digest, Instant until) {
+        String since = until.minus(digest.period()).toString();
+        LabelFilter labels = new LabelFilter(List.of(), new TreeMap<>(digest.labels()), "");
+        Report report = reports.report(since, until.toString(), labels);
+        String link = urls.get().dashboard() + "/report?since=" + since + "&until=" + until + labels.query("&");
+        return new Alert(
+                        id,
+                        Receiver.DIGEST,
+                        Severity.INFO,
+                        Alert.State.FIRING,
+                        DigestText.title(report, digest.labels()),
+                        until,
+                        null,
+                        null,
+                        null,
+                        null,
+                        List.of(),
+                        0,
+                        link,
+                        List.of(),
+                        null,
+                        null,
+                        null,
+                        null)
+                .withLabels(labels.wanted())
+                .withMessage(new Alert.Message(null, DigestText.text(report), List.of()));
+    }
+}

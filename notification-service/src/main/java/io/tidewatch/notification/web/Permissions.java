@@ -1,0 +1,87 @@
+package io.tidewatch.notification.web;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tidewatch.access.Caller;
+import io.tidewatch.database.Database;
+import io.tidewatch.events.Cluster;
+import io.tidewatch.events.JobLabels;
+import io.tidewatch.notification.alerting.AlertPolicy;
+import io.tidewatch.notification.alerting.AlertRecord;
+import io.tidewatch.notification.alerting.AlertStore;
+import io.tidewatch.notification.alerting.Labels;
+import io.tidewatch.notification.alerting.Selector;
+import io.tidewatch.notification.alerting.Silence;
+import io.tidewatch.notification.fleet.ClusterStore;
+import io.tidewatch.notification.fleet.JobLabelStore;
+import io.tidewatch.notification.fleet.JobNames;
+import io.tidewatch.notification.fleet.Run;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** What an operator who is limited to some labels may do. The labels that a job gives itself do not count. */
+@Singleton
+public record Permissions(Database database, Supplier<AlertPolicy> policy, Supplier<JobNames> names, Clock clock) {
+    /** A silence may be for a job that has just failed. */
+    private static final Duration RECENT = Duration.ofDays(1);
+
+    /** For a storm, the caller must be allowed all its alerts. */
+    public boolean mayActOn(Caller caller, AlertRecord alert) {
+        if (caller.limits().isEmpty()) {
+            return caller.mayAct();
+        }
+        List<AlertRecord> reached = alert.isStorm()
+                ? database.read(handle -> new AlertStore(handle).inStorm(alert.id(), null))
+                : List.of(alert);
+        return reached.stream()
+                .allMatch(
+                        each -> each.labels().resolvedBy(policy.get().labels()).areWithin(caller.limits()));
+    }
+
+    public boolean mayActOn(Caller caller, Run run) {
+        if (caller.limits().isEmpty()) {
+            return caller.mayAct();
+        }
+        Cluster cluster =
+                database.read(handle -> new ClusterStore(handle).of(run).cluster());
+        return Labels.of(cluster, List.of(run), names.get(), policy.get().labels())
+                .areWithin(caller.limits());
+    }
+
+    /** A limited operator's silence reaches only their own jobs, so it must name one. Otherwise it would mute nothing. */
+    boolean mayStart(Caller caller, Silence silence) {
+        if (caller.limits().isEmpty()) {
+            return true;
+        }
+        Selector selector = silence.match().selector();
+        return database
+                .read(handle ->
+                        new JobLabelStore(handle).current(clock.instant().minus(RECENT)))
+                .stream()
+                .map(job -> Labels.of(job.attributes(), job.own(), policy.get().labels()))
+                .anyMatch(labels ->
+                        labels.areWithin(caller.limits()) && labels.each().allMatch(job -> job.matches(selector)));
+    }
+
+    public static boolean mayEnd(Caller caller, Silence silence) {
+        List<Map<String, String>> within = silence.match().within();
+        return caller.mayAct()
+                && (caller.limits().isEmpty()
+                        || (!within.isEmpty() && caller.limits().containsAll(within)));
+    }
+
+    public static void require(boolean allowed, Caller caller) {
+        if (!allowed) {
+            throw ProblemException.forbidden(caller.name() + " may act only on jobs with " + inWords(caller.limits())
+                    + ". A label that a job gives itself does not count.");
+        }
+    }
+
+    public static String inWords(List<Map<String, String>> limits) {
+        return limits.stream().map(JobLabels::inWords).collect(joining(" or "));
+    }
+}

@@ -1,0 +1,240 @@
+package io.tidewatch.notification.web.query;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import io.tidewatch.database.Database;
+import io.tidewatch.database.Sql;
+import io.tidewatch.events.Diagnosis;
+import io.tidewatch.events.Snapshots;
+import io.tidewatch.events.Stamp;
+import io.tidewatch.events.Vitals;
+import io.tidewatch.notification.fleet.Diagnoses;
+import io.tidewatch.notification.fleet.InterruptionStore;
+import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.RunStore;
+import io.tidewatch.notification.restore.RestorePoints;
+import io.tidewatch.notification.web.LabelFilter;
+import io.tidewatch.notification.web.Params;
+import io.tidewatch.notification.web.ProblemException;
+import io.tidewatch.notification.web.report.Report;
+import io.tidewatch.notification.web.report.ReportBuilder;
+import io.tidewatch.notification.web.report.ReportRows;
+import io.tidewatch.settings.Settings;
+import jakarta.inject.Singleton;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.SqlStatements;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what a report is made from. */
+@Singleton
+public record ReportQueries(
+        Database database, Supplier<Diagnoses> diagnoses, Supplier<Settings.Retention> retention, Clock clock) {
+    private static final Duration USUAL = Duration.ofDays(7);
+    private static final Duration LONGEST = Duration.ofDays(366);
+
+    private static final String SELECTED =
+            "(CAST(:labels AS jsonb) IS NULL OR EXISTS (SELECT FROM job WHERE id = run.job AND labels @> CAST(:labels AS jsonb)))";
+
+    /** A run that failed before the report's time can have left its job down in it. */
+    private static final String RUNS = """
+            SELECT id, job, cluster, %s, %s, ran, state = 'FAILED', restarts, down,
+              CASE WHEN down THEN (
+                SELECT %s FROM run next
+                WHERE next.job = own.job AND coalesce(next.our_start, next.started_at) > own.start AND next.ran
+                ORDER BY coalesce(next.our_start, next.started_at) LIMIT 1) END,
+              CASE WHEN state = 'FAILED' AND cause IS NOT NULL AND finish >= :since THEN coalesce(
+                (SELECT CAST(kind AS text) FROM failure WHERE run = own.id ORDER BY counted_until DESC LIMIT 1), md5(cause ->> 'summary')) END
+            FROM (
+              SELECT id, job, cluster, ran, state, restarts, cause, coalesce(our_start, started_at) AS start, coalesce(our_end, ended_at) AS finish,
+                CASE state
+                  WHEN 'FAILED' THEN vitals ->> 'type' IS DISTINCT FROM 'batch'
+                    AND (vitals ->> 'streaming' IS NOT NULL OR cluster NOT IN (SELECT id FROM cluster WHERE engine = 'spark'))
+                  WHEN 'LOST' THEN EXISTS (SELECT FROM alert WHERE runs && ARRAY[run.id] AND rule = 'job-lost')
+                  ELSE false END AS down
+              FROM run
+              WHERE (coalesce(our_end, ended_at) IS NULL OR coalesce(our_end, ended_at) >= :since
+                  OR (state IN ('FAILED', 'LOST') AND coalesce(our_end, ended_at) > :downSince))
+                AND coalesce(our_start, started_at) < :until AND %s
+              OFFSET 0) own
+            """.formatted(
+                    millis("start"), millis("finish"), millis("coalesce(next.our_start, next.started_at)"), SELECTED);
+
+    /** A storm only groups other alerts, and has no summary of its own. */
+    private static final String ALERTS = """
+            SELECT rule, started_at, acknowledged_at, EXISTS (SELECT FROM audience WHERE alert = alert.id) AS paged,
+              coalesce(labels @> CAST(:alertLabels AS jsonb), CAST(:alertLabels AS jsonb) IS NULL) AS selected,
+              ARRAY(SELECT DISTINCT job FROM run WHERE id = ANY(runs) AND %s) AS jobs
+            FROM alert WHERE started_at >= :since AND started_at < :until AND severity <> 'INFO' AND summary <> ''
+            """.formatted(SELECTED);
+
+    private static final String CLUSTERS = """
+            SELECT id, shard, removed, CASE WHEN shard <> %d THEN watched_since END AS watched_since
+            FROM cluster LEFT JOIN source ON source.name = cluster.source WHERE id = ANY(?)
+            """.formatted(Stamp.ARCHIVES);
+
+    private static final String LIVE_STREAMS = """
+            SELECT run.id, job.name, job.source, vitals ->> 'checkpointing' AS checkpointing, snapshots FROM run JOIN job ON job.id = run.job
+            WHERE ended_at IS NULL AND vitals ->> 'checkpointing' IS NOT NULL AND snapshots #>> '{savepoint,path}' IS NULL
+              AND (snapshots #>> '{checkpoint,path}' IS NULL OR NOT vitals -> 'checkpointing' @> '{"retained": true, "inMemory": false}'
+                OR vitals #>> '{checkpointing,intervalMs}' IS NULL)
+              AND %s
+            ORDER BY job.name COLLATE names
+            """.formatted(SELECTED);
+
+    private static final int ROWS_AT_ONCE = 5_000;
+    private static final int TRACES_AT_ONCE = 500;
+
+    private static String millis(String time) {
+        return "CAST(date_part('epoch', " + time + ") * 1000 AS bigint)";
+    }
+
+    /** For a request. Each time is such as 2026-03-01T12:00:00Z, or an age such as 7d. */
+    public Report report(@Nullable String since, @Nullable String until, LabelFilter labels) {
+        Instant now = clock.instant();
+        Instant end =
+                Collections.min(List.of(now, requireNonNullElse(Params.time("until", Params.search(until), now), now)));
+        Instant start = requireNonNullElse(Params.time("since", Params.search(since), now), end.minus(USUAL));
+        if (start.toEpochMilli() >= end.toEpochMilli() || start.plus(LONGEST).isBefore(end)) {
+            throw ProblemException.badRequest("since must be in the past, and at most a year before until.");
+        }
+        return database.transaction(
+                handle -> report(handle, start, end, labels, retention.get(), diagnoses.get(), now));
+    }
+
+    /** Call it in a transaction, or PostgreSQL's driver reads all runs into memory. */
+    public static Report report(
+            Handle handle,
+            Instant since,
+            Instant until,
+            LabelFilter labels,
+            Settings.Retention kept,
+            Diagnoses diagnoses,
+            Instant now) {
+        // Compiling these queries would take longer than running them.
+        handle.execute("SET LOCAL jit = off");
+        Function<String, Query> query = sql -> handle.createQuery(sql)
+                .configure(SqlStatements.class, statements -> statements.setUnusedBindingAllowed(true))
+                .addCustomizer(Listing.PLANNED_EACH_TIME)
+                .bind("since", since)
+                .bind("until", until)
+                .bind("downSince", since.minus(ReportRows.LONGEST_DOWNTIME))
+                .bind("labels", labels.ofJob())
+                .bind("alertLabels", labels.ofAlert());
+        Map<UUID, Integer> restarts = query.apply(
+                        "SELECT run, count(*) FROM run_event WHERE kind = 'RESTART' AND at >= :since AND at < :until GROUP BY 1")
+                .map((row, context) -> Map.entry(Sql.id(row, "run"), row.getInt("count")))
+                .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
+        ReportBuilder report = new ReportBuilder(
+                since,
+                until,
+                now,
+                now.minus(kept.alerts()),
+                new InterruptionStore(handle).between(since, until, now),
+                restarts);
+        query.apply(RUNS).setFetchSize(ROWS_AT_ONCE).map(ReportQueries::run).useIterator(runs -> {
+            List<ReportRows.RunRow> some = new ArrayList<>();
+            while (runs.hasNext()) {
+                some.add(runs.next());
+                if (some.size() == ROWS_AT_ONCE || !runs.hasNext()) {
+                    addRuns(handle, some, report);
+                    some.clear();
+                }
+            }
+        });
+        query.apply(ALERTS)
+                .setFetchSize(ROWS_AT_ONCE)
+                .mapTo(ReportRows.AlertRow.class)
+                .forEach(report::add);
+        List<Report.NotRestorable> notRestorable = query.apply(LIVE_STREAMS).map(ReportQueries::notRestorable).stream()
+                .flatMap(Optional::stream)
+                .toList();
+        return report.build(
+                jobs(handle, report.jobs()),
+                categories(handle, List.copyOf(report.runsToDiagnose()), diagnoses),
+                notRestorable);
+    }
+
+    /** On YARN each run has a cluster of its own, so clusters are not kept either. */
+    private static void addRuns(Handle handle, List<ReportRows.RunRow> runs, ReportBuilder report) {
+        Map<String, ReportRows.ClusterRow> clusters = handle.select(
+                        CLUSTERS,
+                        Sql.texts(runs.stream().map(ReportRows.RunRow::cluster).collect(toSet())))
+                .mapTo(ReportRows.ClusterRow.class)
+                .collectToMap(ReportRows.ClusterRow::id, cluster -> cluster);
+        // Retention may have deleted a cluster since its run was read.
+        runs.forEach(
+                run -> Optional.ofNullable(clusters.get(run.cluster())).ifPresent(cluster -> report.add(run, cluster)));
+    }
+
+    /** By position, since looking up a column's name would take most of the time. */
+    private static ReportRows.RunRow run(ResultSet row, StatementContext unused) throws SQLException {
+        return new ReportRows.RunRow(
+                row.getObject(1, UUID.class),
+                row.getObject(2, UUID.class),
+                row.getString(3),
+                row.getLong(4),
+                row.getObject(5, Long.class),
+                row.getBoolean(6),
+                row.getBoolean(7),
+                row.getInt(8),
+                row.getBoolean(9),
+                row.getObject(10, Long.class),
+                row.getString(11));
+    }
+
+    private static List<ReportRows.JobRow> jobs(Handle handle, Set<UUID> ids) {
+        return handle.select("SELECT * FROM job WHERE id = ANY(?) ORDER BY name COLLATE names, id", Sql.uuids(ids))
+                .map((row, context) -> new ReportRows.JobRow(
+                        Sql.id(row, "id"),
+                        Sql.id(row, "newest_run"),
+                        row.getString("name"),
+                        row.getString("source"),
+                        row.getString("scope"),
+                        Sql.textMap(row, "labels")))
+                .list();
+    }
+
+    private static Map<UUID, Diagnosis.Category> categories(Handle handle, List<UUID> runs, Diagnoses diagnoses) {
+        Map<UUID, Diagnosis.Category> categories = new HashMap<>();
+        for (int from = 0; from < runs.size(); from += TRACES_AT_ONCE) {
+            for (Run run :
+                    new RunStore(handle).byId(runs.subList(from, Math.min(runs.size(), from + TRACES_AT_ONCE)))) {
+                diagnoses.of(run).ifPresent(found -> categories.put(run.id(), found.category()));
+            }
+        }
+        return categories;
+    }
+
+    private static Optional<Report.NotRestorable> notRestorable(ResultSet row, StatementContext unused)
+            throws SQLException {
+        Snapshots snapshots = requireNonNullElse(Sql.json(row, "snapshots", Snapshots.class), Snapshots.NONE);
+        String reason = RestorePoints.whyNoCheckpointStays(
+                        requireNonNull(Sql.json(row, "checkpointing", Vitals.Checkpointing.class)),
+                        snapshots.checkpoint())
+                .map(state -> "Its checkpoints are " + state + ".")
+                .orElse(snapshots.restored() == null ? "It has not completed a checkpoint." : null);
+        return reason == null
+                ? Optional.empty()
+                : Optional.of(new Report.NotRestorable(
+                        Sql.id(row, "id"), row.getString("name"), row.getString("source"), reason));
+    }
+}

@@ -1,0 +1,57 @@
+package io.tidewatch.notification.web.query;
+
+import static java.util.Comparator.comparing;
+
+import io.tidewatch.database.Database;
+import io.tidewatch.events.SettingsStatus;
+import io.tidewatch.notification.alerting.AlertPolicy;
+import io.tidewatch.notification.alerting.Maintenance;
+import io.tidewatch.notification.alerting.SettingsAlerts;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** How each service stands with the settings file, and the maintenance windows that it sets. */
+@Singleton
+public record SettingsQueries(Database database, SettingsAlerts statuses, Supplier<AlertPolicy> policy, Clock clock) {
+    public record SettingsJson(List<ServiceJson> services, List<WindowJson> maintenance) {}
+
+    public record ServiceJson(String name, Instant loadedAt, SettingsStatus.@Nullable Problem problem) {}
+
+    /** The times are of the one that is under way, or else of the next. */
+    public record WindowJson(String name, String cron, String zone, boolean active, Instant startsAt, Instant endsAt) {}
+
+    public SettingsJson settings() {
+        Instant now = clock.instant();
+        List<ServiceJson> services = database.read(handle -> statuses.byService(handle, now)).entrySet().stream()
+                .map(service -> new ServiceJson(
+                        service.getKey(),
+                        service.getValue().loadedAt(),
+                        service.getValue().problem()))
+                .toList();
+        return new SettingsJson(services, maintenance());
+    }
+
+    /** The soonest first. */
+    public List<WindowJson> maintenance() {
+        Instant now = clock.instant();
+        List<WindowJson> windows = new ArrayList<>();
+        policy.get()
+                .settings()
+                .maintenance()
+                .forEach((name, window) -> Maintenance.of(window, now)
+                        .ifPresent(time -> windows.add(new WindowJson(
+                                name,
+                                window.cron().toString(),
+                                window.zone().getId(),
+                                !time.startsAt().isAfter(now),
+                                time.startsAt(),
+                                time.endsAt()))));
+        windows.sort(comparing(WindowJson::startsAt).thenComparing(WindowJson::name));
+        return windows;
+    }
+}
