@@ -48,7 +48,7 @@ class SparkIT {
     @Test
     void aSleepOnTheDriverIsMeasuredAndAlertsUntilItStops() throws IOException {
         SparkJob job = SparkJob.in(Stores.HOME, rig.directory, "clicks", "dstream");
-        try (JavaProcess driver = job.local(PORTS.get("clicks"), Map.of())) {
+        try (JavaProcess driver = job.local(PORTS.get("clicks"), Map.of("spark.tidewatch.label.team", "web"))) {
             Stores.start(driver);
             String run = rig.api
                     .awaitRun(
@@ -69,7 +69,7 @@ class SparkIT {
                     .orElseThrow();
             assertThat(operation.path("driverMs").asLong()).isBetween(SLEEP, SLEEP * 115 / 100);
             assertThat(rig.hook.about("clicks").toString())
-                    .contains("foreachRDD at SteeredJob.java:", "The queue grows by");
+                    .contains("foreachRDD at SteeredJob.java:", "The queue grows by", "\"labels\":{\"team\":\"web\"}");
 
             try (Browser browser = new Browser()) {
                 var page = browser.page(Map.of());

@@ -2,11 +2,9 @@ package io.tidewatch.system.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidewatch.stack.JavaProcess;
 import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Rig;
-import io.tidewatch.system.rig.Stores;
 import io.tidewatch.system.rig.Wait;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -22,6 +20,8 @@ import org.junit.jupiter.api.Test;
 class DashboardBenchmark {
     private static final int SUBSCRIBERS = 200;
     private static final int REQUESTS = 60;
+    private static final int TEAMS = 50;
+    private static final int REPORTS = 5;
     private static final int FAILURES = 100;
 
     /** 99 earlier runs of each job, of which a tenth failed and had an alert. */
@@ -29,39 +29,54 @@ class DashboardBenchmark {
             SET search_path = notification;
             INSERT INTO run (id, job, cluster, engine_job_id, name, state, progress, restarts, started_at, reported_start, ended_at,
                 cause, snapshots, provisional, first_seen_at, last_seen_at, ran, owes_alert, vitals)
-            SELECT gen_random_uuid(), job, cluster, md5(name || age), name, CASE age % 10 WHEN 0 THEN 'FAILED' ELSE 'CANCELED' END, 0, 0,
-                start, start, start + interval '23 hours', NULL, snapshots, false, start, start, true, false, vitals
+            SELECT gen_random_uuid(), job, cluster, md5(name || age), name, CASE (age + hashtext(name) % 10 + 10) % 10 WHEN 0 THEN 'FAILED' ELSE 'CANCELED' END, 0, 0,
+                start, start, start + interval '23 hours',
+              CASE (age + hashtext(name) % 10 + 10) % 10 WHEN 0 THEN (SELECT cause FROM run WHERE cause IS NOT NULL LIMIT 1) END, snapshots, false, start, start, true, false, vitals
             FROM generate_series(99, 1, -1) age, run, LATERAL (SELECT started_at - age * interval '1 day' AS start) moved;
             INSERT INTO alert (id, rule, severity, cluster, subject, summary, runs, started_at, resolved_at)
             SELECT gen_random_uuid(), 'job-failed', 'CRITICAL', cluster, id, 'Job ' || name || ' failed', ARRAY[id], ended_at, ended_at
-            FROM run WHERE state = 'FAILED' AND cause IS NULL
+            FROM run WHERE state = 'FAILED' AND ended_at < now() - interval '30 minutes';
+            UPDATE source SET watched_since = now() - interval '100 days'
             """;
 
     @Test
     void aMillionRuns() throws Exception {
         try (Company company = new Company(1_000, 10)) {
-            Rig rig = company.start().rig;
+            Rig rig = company.rig;
+            for (int team = 0; team < TEAMS; team++) {
+                rig.set("jobs.t" + team + ".match.job", "job-\\d?%02d-.*".formatted(team))
+                        .set("jobs.t" + team + ".labels.team", "t" + team);
+            }
+            company.start().awaitSteadyFlow();
             company.latency(company.fail(50));
-            JavaProcess poller = company.services.get("poller");
-            poller.close();
             rig.sql(HISTORY);
             rig.sql("VACUUM ANALYZE");
             rig.sql("CHECKPOINT");
-            company.report("%s runs, and the poller is stopped", rig.sql("SELECT count(*) FROM notification.run"));
+            company.report("%s runs", rig.sql("SELECT count(*) FROM notification.run"));
             List<String> paths = paths(rig.api);
             // As on a server that people have been using.
-            paths.forEach(path -> times(rig.api, path));
-            paths.forEach(path -> company.report("GET %s, %s", path, times(rig.api, path)));
-
-            Stores.start(poller);
-            Thread.sleep(Company.WARM_UP.toMillis());
+            paths.forEach(path -> times(rig.api, path, REQUESTS));
+            measure(company, paths, "while polling");
             company.report("failure to webhook with no subscriber, %s", company.latency(company.fail(FAILURES)));
             withSubscribers(
                     company,
                     "a tenth to all events, the rest to alerts or a source",
                     number -> number % 10 == 0 ? "" : number % 2 == 0 ? "?type=alert" : "?source=c" + number);
             withSubscribers(company, "each to all events", number -> "");
-            paths.subList(0, 3).forEach(path -> company.report("GET %s while polling, %s", path, times(rig.api, path)));
+            company.services.get("poller").close();
+            measure(company, paths, "with the poller stopped");
+        }
+    }
+
+    private static void measure(Company company, List<String> paths, String when) {
+        paths.forEach(path -> company.report("GET %s %s, %s", path, when, times(company.rig.api, path, REQUESTS)));
+        for (String path : List.of(
+                "/api/v1/report?since=7d",
+                "/report?since=7d",
+                "/api/v1/report?since=7d&label=team=t7",
+                "/api/v1/report?since=100d",
+                "/unrouted")) {
+            company.report("GET %s%s, %s", path, when, times(company.rig.api, path, REPORTS));
         }
     }
 
@@ -102,6 +117,9 @@ class DashboardBenchmark {
                 "/?q=job-77",
                 "/?state=failed",
                 "/?show=running",
+                "/?label=team=t7",
+                "/alerts?state=all&label=team=t7",
+                "/api/v1/runs?label=team=t7",
                 "/alerts",
                 "/alerts?state=resolved",
                 "/clusters",
@@ -121,12 +139,12 @@ class DashboardBenchmark {
                 "/api/v1/silences");
     }
 
-    private static Figures times(ApiClient api, String path) {
+    private static Figures times(ApiClient api, String path, int requests) {
         return Figures.of(Stream.generate(() -> {
                     long start = System.nanoTime();
                     assertThat(api.request(path).statusCode()).as(path).isEqualTo(200);
                     return Duration.ofNanos(System.nanoTime() - start);
                 })
-                .limit(REQUESTS));
+                .limit(requests));
     }
 }
