@@ -76,7 +76,7 @@ class DashboardBenchmark {
                 "/api/v1/report?since=7d&label=team=t7",
                 "/api/v1/report?since=100d",
                 "/unrouted")) {
-            company.report("GET %s%s, %s", path, when, times(company.rig.api, path, REPORTS));
+            company.report("GET %s %s, %s", path, when, times(company.rig.api, path, REPORTS));
         }
     }
 

@@ -77,8 +77,8 @@ public final class JobsCommand implements Runnable {
     }
 
     private static Table table(JsonNode jobs, Instant now) {
-        Table table =
-                new Table("JOB", "CLUSTER", "STATE", "DURATION", "PROGRESS", "RESTARTS", "LAST SNAPSHOT", "CAUSE");
+        Table table = new Table(
+                "JOB", "CLUSTER", "STATE", "DURATION", "PROGRESS", "RESTARTS", "LAST SNAPSHOT", "LABELS", "CAUSE");
         // The API sorts by bytes.
         for (JsonNode job : jobs.valueStream()
                 .sorted(Comparator.comparing(each -> each.path("name").asText(), Collator.getInstance(Locale.ROOT)))
@@ -94,6 +94,7 @@ public final class JobsCommand implements Runnable {
                     progress(run),
                     run.path("restarts").asText(),
                     TimeText.ago(run.at("/lastSnapshot/completedAt"), now),
+                    LabelOption.inWords(job.path("labels")),
                     cause(run));
         }
         return table;

@@ -20,7 +20,7 @@ final class Table {
     private static final int MAX_WIDTH = 80;
 
     /** Only these columns are cut. People copy names and paths, and tell jobs apart by the end of a name. */
-    private static final Set<String> MESSAGES = Set.of("CAUSE", "DETAIL", "LAST ANSWER");
+    private static final Set<String> MESSAGES = Set.of("CAUSE", "LABELS", "DETAIL", "LAST ANSWER");
 
     private static final Set<String> TIMES = Set.of("at", "startsAt", "endsAt");
 

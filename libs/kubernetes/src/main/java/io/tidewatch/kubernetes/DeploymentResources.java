@@ -50,12 +50,13 @@ record DeploymentResources(
                 labels(pods, before));
     }
 
-    /** A JobManager's pod is gone just when its team must be told, so what it had is kept until there is another. */
+    /** A JobManager's pod is gone just when its team must be told, so the labels are kept until there is another. */
     private Map<String, String> labels(List<Pod> pods, Optional<Deployment> before) {
         Map<String, String> labels = new HashMap<>(pods.stream()
                 .max(comparing(ClusterResources::createdAt))
                 .map(pod -> pod.getMetadata().getLabels())
-                .or(() -> before.map(Deployment::labels))
+                .or(() -> before.filter(known -> known.crashes() != null || service.isEmpty())
+                        .map(Deployment::labels))
                 .orElse(Map.of()));
         service.ifPresent(found -> labels.putAll(found.getMetadata().getLabels()));
         operated.ifPresent(found -> labels.putAll(found.resource().getMetadata().getLabels()));

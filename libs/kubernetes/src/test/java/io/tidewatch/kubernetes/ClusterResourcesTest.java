@@ -290,7 +290,10 @@ class ClusterResourcesTest {
     @Test
     void aClusterKeepsThePodsLabelsWhileItHasNoPod() {
         Service service = service("orders-rest", "{name: rest, port: 8081}");
-        Pod pod = resource(Pod.class, "orders-1", "status: {phase: Running}");
+        Pod pod = resource(
+                Pod.class,
+                "orders-1",
+                "status: {phase: Running, containerStatuses: [{name: flink-main-container, restartCount: 0, ready: true, state: {running: {}}}]}");
         pod.getMetadata().getLabels().putAll(Map.of("team", "payments", "pod-template-hash", "5d9c"));
 
         assertThat(last(
@@ -298,5 +301,21 @@ class ClusterResourcesTest {
                                 new ClusterResources(List.of(service), List.of(), List.of(), List.of()))
                         .labels())
                 .isEqualTo(Map.of("app", "orders", "team", "payments"));
+    }
+
+    @Test
+    void aLabelThatIsTakenFromAServiceIsGone() {
+        Service labelled = service("orders-rest", "{name: rest, port: 8081}");
+        labelled.getMetadata().getLabels().put("team", "payments");
+
+        assertThat(last(
+                                new ClusterResources(List.of(labelled), List.of(), List.of(), List.of()),
+                                new ClusterResources(
+                                        List.of(service("orders-rest", "{name: rest, port: 8081}")),
+                                        List.of(),
+                                        List.of(),
+                                        List.of()))
+                        .labels())
+                .containsOnlyKeys("app");
     }
 }

@@ -96,7 +96,7 @@ public final class MessageTemplate {
             if (path.contains("labels") && path.indexOf("labels") < path.size() - 2) {
                 throw new IllegalArgumentException("cannot name a label that has a dot in its key: " + name);
             }
-            if (!name.matches("-first|-last|-index")
+            if (!name.matches("\\.|-first|-last|-index")
                     && !path.stream().takeWhile(part -> !part.equals("labels")).allMatch(FIELDS::contains)) {
                 throw new IllegalArgumentException("names " + name + ", which is no field of an alert");
             }

@@ -133,13 +133,20 @@ public final class SettingsReloader {
         }
         Map<String, String> keys = SettingsFile.parse(file, reading.text());
         requireSettings(file, keys);
-        if (applied.startsWith(reading.text())
-                && !reading.text().endsWith("\n")
-                && !applied.substring(reading.text().length()).isBlank()) {
-            throw new SettingsException(file
-                    + " is the start of the earlier file, and ends in the middle of a line. It may be half written");
+        if (looksCutOff(reading.text(), keys)) {
+            throw new SettingsException(
+                    file
+                            + " ends in the middle of a line, and lacks a part of the earlier file. If it is whole, end it with a line break");
         }
         return keys;
+    }
+
+    private boolean looksCutOff(String text, Map<String, String> keys) {
+        boolean startOfTheEarlier =
+                applied.startsWith(text) && !applied.substring(text.length()).isBlank();
+        boolean lostKeys = applied.endsWith("\n")
+                && !keys.keySet().containsAll(SettingsFile.parse(file, applied).keySet());
+        return !text.endsWith("\n") && (startOfTheEarlier || lostKeys);
     }
 
     /** Throws {@link SettingsException} for a file that is as good as empty. */

@@ -90,6 +90,17 @@ class SettingsReloaderTest {
     }
 
     @Test
+    void aChangedFileThatIsCutOffIsNotAppliedButOneWithoutItsLastLineBreakIs() throws IOException {
+        String changed = FIRST.replace("http://east", "http://moved");
+
+        assertThat(write(changed.substring(0, changed.indexOf("\n  public-url")))
+                        .problem()
+                        .cause())
+                .contains("ends in the middle of a line");
+        assertThat(write(changed.strip()).problem()).isNull();
+    }
+
+    @Test
     void aWrongOrMissingFileIsNamedUntilItIsRight() throws IOException {
         assertThat(write(FIRST + "  pol-interval: 2s\n").problem().cause())
                 .isEqualTo("tidewatch.pol-interval is not a setting");

@@ -126,7 +126,7 @@ class VendorsTest {
             throws Exception {
         start(type);
         String text =
-                "{{#firing}}{{#restorePoint}}Use {{path}} for{{/restorePoint}} {{job.name}}{{diagnosis.title}}{{labels.none}}.{{/firing}}";
+                "{{#firing}}{{#restorePoint}}Use {{path}} for{{/restorePoint}} {{job.name}}{{diagnosis.title}}{{labels.none}}{{runs.name}}{{summary.rule}}{{#source}}{{^.}}?{{/.}}{{/source}}.{{/firing}}";
 
         assertThat(send(customized(failure("orders", "Boom"), text)))
                 .contains("[CRITICAL] payments: job-failed", "Use " + PATH + " for orders.", LINK)
