@@ -13,7 +13,10 @@ CREATE INDEX interruption_by_end ON interruption (until);
 -- Earlier releases recorded none of those, so a report counts their time as unknown.
 INSERT INTO interruption SELECT 'NOT_POLLED', number, 'epoch', coalesce(beat_at, taken_at) FROM shard;
 
-CREATE INDEX run_by_end ON run (coalesce(our_end, ended_at));
+-- For reports. A run's row is wide, so the first holds all that a report needs of a run that did not fail.
+CREATE INDEX run_by_end ON run (coalesce(our_end, ended_at))
+  INCLUDE (our_end, ended_at, our_start, started_at, id, job, cluster, state, ran, restarts);
+CREATE INDEX run_failed_by_end ON run (coalesce(our_end, ended_at)) WHERE state IN ('FAILED', 'LOST');
 
 -- The replicas of this service that do not use the settings file as it is. Each renews its own row.
 CREATE TABLE settings_problem (

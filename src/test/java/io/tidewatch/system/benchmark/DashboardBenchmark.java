@@ -23,6 +23,7 @@ class DashboardBenchmark {
     private static final int TEAMS = 50;
     private static final int REPORTS = 5;
     private static final int FAILURES = 100;
+    private static final String WEEK = "/api/v1/report?since=7d";
 
     /** 99 earlier runs of each job, of which a tenth failed and had an alert. */
     private static final String HISTORY = """
@@ -50,12 +51,18 @@ class DashboardBenchmark {
             company.start().awaitSteadyFlow();
             company.latency(company.fail(50));
             rig.sql(HISTORY);
-            rig.sql("VACUUM ANALYZE");
+            // As in a table that grew over months. A vacuum leaves out pages while an older transaction is open.
+            Wait.until(() -> {
+                rig.sql("VACUUM ANALYZE");
+                assertThat(rig.sql("SELECT relallvisible > relpages * 0.9 FROM pg_class WHERE relname = 'run'"))
+                        .containsExactly("t");
+            });
             rig.sql("CHECKPOINT");
             company.report("%s runs", rig.sql("SELECT count(*) FROM notification.run"));
             List<String> paths = paths(rig.api);
             // As on a server that people have been using.
             paths.forEach(path -> times(rig.api, path, REQUESTS));
+            company.report("the first report, %s", times(rig.api, WEEK, 1));
             measure(company, paths, "while polling");
             company.report("failure to webhook with no subscriber, %s", company.latency(company.fail(FAILURES)));
             withSubscribers(
@@ -65,17 +72,13 @@ class DashboardBenchmark {
             withSubscribers(company, "each to all events", number -> "");
             company.services.get("poller").close();
             measure(company, paths, "with the poller stopped");
+            company.report("a report over all runs, %s", times(rig.api, "/api/v1/report?since=100d", 1));
         }
     }
 
     private static void measure(Company company, List<String> paths, String when) {
         paths.forEach(path -> company.report("GET %s %s, %s", path, when, times(company.rig.api, path, REQUESTS)));
-        for (String path : List.of(
-                "/api/v1/report?since=7d",
-                "/report?since=7d",
-                "/api/v1/report?since=7d&label=team=t7",
-                "/api/v1/report?since=100d",
-                "/unrouted")) {
+        for (String path : List.of(WEEK, "/report?since=7d", WEEK + "&label=team=t7", "/unrouted")) {
             company.report("GET %s %s, %s", path, when, times(company.rig.api, path, REPORTS));
         }
     }

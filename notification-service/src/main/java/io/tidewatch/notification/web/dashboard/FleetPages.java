@@ -72,17 +72,15 @@ public final class FleetPages {
                 layout.labels());
         TemplateInstance page = database.read(handle -> {
             FleetQueries fleet = new FleetQueries(handle);
-            Page<UUID> fresh = layout.labels().isWrong()
-                    ? new Page<>(List.of(), null)
-                    : fleet.find(search, paging.atMost(StableList.ROWS));
+            FleetQueries.Found found = fleet.find(search, paging.atMost(StableList.ROWS));
+            Page<UUID> fresh = layout.labels().isWrong() ? new Page<>(List.of(), null) : found.ids();
             StableList<FleetQueries.Row> list = StableList.of(
                     Params.ids(StableList.PARAMETER, shown),
                     fresh,
                     ids -> fleet.rows(ids, layout.now(), diagnoses.get()),
                     FleetQueries.Row::id,
                     FleetQueries.Row::isAlerting);
-            return Templates.fleet(
-                    layout, search, list, fleet.counts(search), fleet.sources(), List.of(JobState.values()));
+            return Templates.fleet(layout, search, list, found.counts(), fleet.sources(), List.of(JobState.values()));
         });
         return layout.respond(page, false);
     }

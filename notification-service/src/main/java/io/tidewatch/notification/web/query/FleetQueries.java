@@ -1,5 +1,7 @@
 package io.tidewatch.notification.web.query;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.tidewatch.database.Sql;
 import io.tidewatch.notification.fleet.Diagnoses;
 import io.tidewatch.notification.web.LabelFilter;
@@ -24,7 +26,7 @@ public record FleetQueries(Handle handle) {
 
     /** A row's id is its job's, or its run's if that is not the newest. An alert's rank is its time, made negative. */
     private static final String RANKED = """
-            SELECT * FROM (
+            SELECT id, rank, name FROM (
                 WITH alerted AS (
                     SELECT run, max(started_at) AS at FROM alert, unnest(runs) AS run
                     WHERE resolved_at IS NULL AND severity <> 'INFO' GROUP BY 1),
@@ -44,6 +46,8 @@ public record FleetQueries(Handle handle) {
             """.formatted(ENDED);
 
     private static final String GROUP = "greatest(rank, 1)";
+    private static final String COUNTED = "SELECT *, ARRAY(SELECT ARRAY[" + GROUP + ", count(*)] FROM found GROUP BY "
+            + GROUP + ") AS counts FROM found";
     private static final String FOUND = "(" + Listing.contains("name || ' ' || scope || ' ' || cluster")
             + " OR job IN (SELECT job FROM run WHERE engine_job_id = ?))";
 
@@ -111,20 +115,38 @@ public record FleetQueries(Handle handle) {
         }
     }
 
-    /** The ids of the rows. */
-    public Page<UUID> find(Search search, Paging paging) {
-        return filtered(search)
-                .where(GROUP + " = ?", search.show() == null ? null : Group.valueOf(search.show()).rank)
-                .byRank()
-                .page(handle, paging, (row, context) -> Sql.id(row, "id"));
+    /** {@code counts} are of the rows that the search finds in any group. */
+    public record Found(Page<UUID> ids, List<Count> counts) {}
+
+    private record Counted(UUID id, Map<Long, Long> countByRank) {}
+
+    /** Ranking all jobs takes most of the page's time, so one query does it for both the rows and the counts. */
+    public Found find(Search search, Paging paging) {
+        Page<Counted> page = page(
+                counted(search).where(GROUP + " = ?", search.show() == null ? null : Group.valueOf(search.show()).rank),
+                paging);
+        // Each row carries the counts. An empty page has to borrow a row from another group or page.
+        List<Counted> rows =
+                page.items().isEmpty() ? page(counted(search), Paging.first(1)).items() : page.items();
+        Map<Long, Long> byRank = rows.isEmpty() ? Map.of() : rows.get(0).countByRank();
+        return new Found(
+                new Page<>(page.items().stream().map(Counted::id).toList(), page.next()),
+                Stream.of(Group.values())
+                        .map(group -> new Count(
+                                group,
+                                byRank.getOrDefault((long) group.rank, 0L).intValue()))
+                        .toList());
     }
 
-    /** Of the rows that the search finds in any group. */
-    public List<Count> counts(Search search) {
-        Map<Integer, Integer> byRank = filtered(search).countBy(handle, GROUP);
-        return Stream.of(Group.values())
-                .map(group -> new Count(group, byRank.getOrDefault(group.rank, 0)))
-                .toList();
+    private Page<Counted> page(Listing listing, Paging paging) {
+        return listing.byRank().page(handle, paging, (row, context) -> {
+            Long[][] counts = (Long[][]) row.getArray("counts").getArray();
+            return new Counted(Sql.id(row, "id"), Stream.of(counts).collect(toMap(pair -> pair[0], pair -> pair[1])));
+        });
+    }
+
+    private static Listing counted(Search search) {
+        return filtered(search).asFoundIn(COUNTED);
     }
 
     private static Listing filtered(Search search) {

@@ -2,6 +2,7 @@ package io.tidewatch.notification.web.query;
 
 import io.tidewatch.database.Sql;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -86,15 +87,12 @@ final class Listing {
         return sorted("rank, name COLLATE names, id", after, "rank || ' ' || name", "id");
     }
 
-    /** The number of rows for each value of {@code expression}. */
-    Map<Integer, Integer> countBy(Handle handle, String expression) {
-        String sql = "SELECT %s AS value, count(*) FROM (%s WHERE %s) listed GROUP BY 1"
-                .formatted(expression, select, String.join(" AND ", conditions));
-        return handle.createQuery(sql)
-                .bindMap(values)
-                .addCustomizer(PLANNED_EACH_TIME)
-                .map((row, context) -> Map.entry(row.getInt("value"), row.getInt("count")))
-                .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
+    /** A listing of {@code outer}, in which the table {@code found} holds this one's rows. They are worked out once. */
+    Listing asFoundIn(String outer) {
+        Listing listing = new Listing("SELECT * FROM (WITH found AS MATERIALIZED (%s WHERE %s) %s) wrapped"
+                .formatted(select, String.join(" AND ", conditions), outer));
+        listing.values.putAll(values);
+        return listing;
     }
 
     /** A condition for {@link #where}: the expression contains the value, in any case. */
@@ -107,6 +105,20 @@ final class Listing {
         afterCursor = after;
         cursorColumns = "SELECT " + sortKey + " AS cursor_key, " + id + " AS cursor_id,";
         return this;
+    }
+
+    /** Passes {@code specialize} on, without which a record's mapper would match its columns anew for each row. */
+    private record WithCursor<T>(RowMapper<T> mapper) implements RowMapper<Map.Entry<T, Cursor>> {
+        @Override
+        public Map.Entry<T, Cursor> map(ResultSet row, StatementContext context) throws SQLException {
+            return Map.entry(
+                    mapper.map(row, context), new Cursor(row.getString("cursor_key"), row.getString("cursor_id")));
+        }
+
+        @Override
+        public RowMapper<Map.Entry<T, Cursor>> specialize(ResultSet row, StatementContext context) throws SQLException {
+            return new WithCursor<>(mapper.specialize(row, context));
+        }
     }
 
     /** For a record whose components are named as the columns are. */
@@ -123,10 +135,8 @@ final class Listing {
                 + " LIMIT " + (limit + 1);
         try (Query query = handle.createQuery(sql).bindMap(values).addCustomizer(PLANNED_EACH_TIME)) {
             cursor.ifPresent(query::bindMethods);
-            List<Map.Entry<T, Cursor>> rows = query.map((row, context) -> Map.entry(
-                            mapper.map(row, context),
-                            new Cursor(row.getString("cursor_key"), row.getString("cursor_id"))))
-                    .list();
+            List<Map.Entry<T, Cursor>> rows =
+                    query.map(new WithCursor<>(mapper)).list();
             List<T> items = rows.stream().limit(limit).map(Map.Entry::getKey).toList();
             return new Page<>(
                     items, rows.size() > limit ? rows.get(limit - 1).getValue().encode() : null);

@@ -54,8 +54,20 @@ public record ReportQueries(
     private static final String SELECTED =
             "(CAST(:labels AS jsonb) IS NULL OR EXISTS (SELECT FROM job WHERE id = run.job AND labels @> CAST(:labels AS jsonb)))";
 
+    private static final String STARTED_AND_SELECTED = "coalesce(our_start, started_at) < :until AND " + SELECTED;
+
+    /** The runs that did not fail. Those that have ended are read from the index run_by_end alone. */
+    private static final String OTHER_RUNS = """
+            SELECT id, job, cluster, %1$s, %2$s, ran, false, restarts, false, CAST(NULL AS bigint), NULL FROM run
+            WHERE coalesce(our_end, ended_at) >= :since AND state NOT IN ('FAILED', 'LOST') AND %3$s
+            UNION ALL
+            SELECT id, job, cluster, %1$s, NULL, ran, false, restarts, false, NULL, NULL FROM run
+            WHERE coalesce(our_end, ended_at) IS NULL AND %3$s
+            """.formatted(
+            millis("coalesce(our_start, started_at)"), millis("coalesce(our_end, ended_at)"), STARTED_AND_SELECTED);
+
     /** A run that failed before the report's time can have left its job down in it. */
-    private static final String RUNS = """
+    private static final String FAILED_RUNS = """
             SELECT id, job, cluster, %s, %s, ran, state = 'FAILED', restarts, down,
               CASE WHEN down THEN (
                 SELECT %s FROM run next
@@ -68,15 +80,14 @@ public record ReportQueries(
                 CASE state
                   WHEN 'FAILED' THEN vitals ->> 'type' IS DISTINCT FROM 'batch'
                     AND (vitals ->> 'streaming' IS NOT NULL OR cluster NOT IN (SELECT id FROM cluster WHERE engine = 'spark'))
-                  WHEN 'LOST' THEN EXISTS (SELECT FROM alert WHERE runs && ARRAY[run.id] AND rule = 'job-lost')
-                  ELSE false END AS down
-              FROM run
-              WHERE (coalesce(our_end, ended_at) IS NULL OR coalesce(our_end, ended_at) >= :since
-                  OR (state IN ('FAILED', 'LOST') AND coalesce(our_end, ended_at) > :downSince))
-                AND coalesce(our_start, started_at) < :until AND %s
+                  ELSE EXISTS (SELECT FROM alert WHERE runs && ARRAY[run.id] AND rule = 'job-lost') END AS down
+              FROM run WHERE state IN ('FAILED', 'LOST') AND coalesce(our_end, ended_at) > :downSince AND %s
               OFFSET 0) own
             """.formatted(
-                    millis("start"), millis("finish"), millis("coalesce(next.our_start, next.started_at)"), SELECTED);
+                    millis("start"),
+                    millis("finish"),
+                    millis("coalesce(next.our_start, next.started_at)"),
+                    STARTED_AND_SELECTED);
 
     /** A storm only groups other alerts, and has no summary of its own. */
     private static final String ALERTS = """
@@ -150,16 +161,8 @@ public record ReportQueries(
                 now.minus(kept.alerts()),
                 new InterruptionStore(handle).between(since, until, now),
                 restarts);
-        query.apply(RUNS).setFetchSize(ROWS_AT_ONCE).map(ReportQueries::run).useIterator(runs -> {
-            List<ReportRows.RunRow> some = new ArrayList<>();
-            while (runs.hasNext()) {
-                some.add(runs.next());
-                if (some.size() == ROWS_AT_ONCE || !runs.hasNext()) {
-                    addRuns(handle, some, report);
-                    some.clear();
-                }
-            }
-        });
+        addRuns(handle, query.apply(OTHER_RUNS), report);
+        addRuns(handle, query.apply(FAILED_RUNS), report);
         query.apply(ALERTS)
                 .setFetchSize(ROWS_AT_ONCE)
                 .mapTo(ReportRows.AlertRow.class)
@@ -171,6 +174,19 @@ public record ReportQueries(
                 jobs(handle, report.jobs()),
                 categories(handle, List.copyOf(report.runsToDiagnose()), diagnoses),
                 notRestorable);
+    }
+
+    private static void addRuns(Handle handle, Query query, ReportBuilder report) {
+        query.setFetchSize(ROWS_AT_ONCE).map(ReportQueries::run).useIterator(runs -> {
+            List<ReportRows.RunRow> some = new ArrayList<>();
+            while (runs.hasNext()) {
+                some.add(runs.next());
+                if (some.size() == ROWS_AT_ONCE || !runs.hasNext()) {
+                    addRuns(handle, some, report);
+                    some.clear();
+                }
+            }
+        });
     }
 
     /** On YARN each run has a cluster of its own, so clusters are not kept either. */

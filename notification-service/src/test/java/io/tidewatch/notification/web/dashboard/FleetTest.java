@@ -36,7 +36,7 @@ class FleetTest {
             for (String cursor = ""; cursor != null; ) {
                 StableList<FleetQueries.Row> page = StableList.of(
                         List.of(),
-                        store.find(search, new Paging("2", cursor)),
+                        store.find(search, new Paging("2", cursor)).ids(),
                         ids -> store.rows(ids, Timeline.START, Timeline.policy().diagnoses()),
                         FleetQueries.Row::id,
                         FleetQueries.Row::isAlerting);
@@ -49,7 +49,9 @@ class FleetTest {
 
     private List<Integer> counts(FleetQueries.Search search) {
         return timeline.jdbi.withHandle(handle -> new FleetQueries(handle)
-                .counts(search).stream().map(FleetQueries.Count::jobs).toList());
+                .find(search, Paging.first(1)).counts().stream()
+                        .map(FleetQueries.Count::jobs)
+                        .toList());
     }
 
     @Test
