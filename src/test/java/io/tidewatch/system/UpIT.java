@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidewatch.settings.SettingsFile;
+import io.tidewatch.stack.EmbeddedKafka;
+import io.tidewatch.stack.Kafka;
 import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Archives;
@@ -127,6 +129,20 @@ class UpIT {
             assertThat(Wait.forOne(outside.hook::requests).signed()).isTrue();
             assertThat(data.resolve("kafka")).doesNotExist();
             assertThat(data.resolve("postgres")).doesNotExist();
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void itSaysWhatItWaitsForAndGoesOnOnceThatIsThere() throws Exception {
+        try (Kafka late = new EmbeddedKafka(directory.resolve("kafka"), directory.resolve("kafka.log"))) {
+            Path file = Files.writeString(
+                    directory.resolve("late.yaml"), "kafka.bootstrap.servers: " + late.bootstrapServers() + "\n");
+            try (Command up = up("--config", file.toString())) {
+                Wait.until(() -> assertThat(up.err()).containsPattern("Still waiting for notification-service.*Kafka"));
+                late.start();
+                up.awaitOutput("Tidewatch is ready");
+            }
         }
     }
 

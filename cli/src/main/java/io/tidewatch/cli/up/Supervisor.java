@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -20,6 +21,7 @@ import java.util.concurrent.locks.LockSupport;
 /** Starts servers in groups, restarts any that exits, and stops all on SIGINT or SIGTERM. */
 public final class Supervisor {
     private static final Duration MAX_BACKOFF = Duration.ofSeconds(30);
+    private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(20);
 
     private final Terminal terminal;
     private final Deque<List<Server>> groups = new ArrayDeque<>();
@@ -42,8 +44,17 @@ public final class Supervisor {
                 groups.push(group);
                 group.forEach(this::launch);
             }
-            group.forEach(Server::awaitReady);
+            group.forEach(this::awaitReady);
         });
+    }
+
+    /** There is no limit: a slow machine, or an outside Kafka that comes late, is no reason to give up. */
+    private void awaitReady(Server server) {
+        Optional<String> lastWords = server.awaitReady(PROGRESS_INTERVAL);
+        while (lastWords.isPresent()) {
+            terminal.note("Still waiting for " + server.name() + ". Its last log line: " + lastWords.get());
+            lastWords = server.awaitReady(PROGRESS_INTERVAL);
+        }
     }
 
     /** Runs after all servers have stopped. */

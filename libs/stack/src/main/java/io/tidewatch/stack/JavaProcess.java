@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -78,16 +79,24 @@ public class JavaProcess implements Server {
 
     @Override
     public void awaitReady() {
+        awaitReady(START_LIMIT).ifPresent(words -> {
+            throw new StartException(name + " is still not ready: " + words);
+        });
+    }
+
+    @Override
+    public Optional<String> awaitReady(Duration limit) {
         Process started = requireNonNull(process, "not started");
-        long deadline = System.nanoTime() + START_LIMIT.toNanos();
+        long deadline = System.nanoTime() + limit.toNanos();
         while (!ready.getAsBoolean()) {
             if (exits(started, Duration.ofMillis(200))) {
                 throw new StartException(name + " ended at its start: " + lastWords() + " (see " + log + ")");
             }
             if (System.nanoTime() - deadline > 0) {
-                throw new StartException(name + " is still not ready: " + lastWords() + " (see " + log + ")");
+                return Optional.of(lastWords() + " (see " + log + ")");
             }
         }
+        return Optional.empty();
     }
 
     public boolean hasLogged(String text) {

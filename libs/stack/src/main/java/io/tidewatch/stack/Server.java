@@ -1,5 +1,8 @@
 package io.tidewatch.stack;
 
+import java.time.Duration;
+import java.util.Optional;
+
 /** A server that can be stopped and started again, with the same address and data. */
 public interface Server extends AutoCloseable {
     String name();
@@ -9,6 +12,12 @@ public interface Server extends AutoCloseable {
 
     /** Throws {@link StartException} if it ends or takes too long instead. */
     void awaitReady();
+
+    /** Waits about this long at most. Empty once it is ready, and otherwise what it said last. Throws if it ends. */
+    default Optional<String> awaitReady(Duration limit) {
+        awaitReady();
+        return Optional.empty();
+    }
 
     boolean isAlive();
 
