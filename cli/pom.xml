@@ -10,6 +10,10 @@
   <artifactId>tidewatch-cli</artifactId>
   <description>The tidewatch command.</description>
 
+  <properties>
+    <assembly.skipAssembly>false</assembly.skipAssembly>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tidewatch</groupId>
@@ -186,9 +190,6 @@
           <finalName>tidewatch-${project.version}</finalName>
           <appendAssemblyId>false</appendAssemblyId>
           <attach>false</attach>
-          <tarLongFileMode>posix</tarLongFileMode>
-          <overrideUid>0</overrideUid>
-          <overrideGid>0</overrideGid>
         </configuration>
         <executions>
           <execution>
@@ -196,6 +197,27 @@
             <goals>
               <goal>single</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${assembly.skipAssembly}</skip>
+              <executable>bash</executable>
+              <arguments>
+                <argument>src/main/release/pack.sh</argument>
+                <argument>${project.build.directory}/tidewatch-${project.version}</argument>
+              </arguments>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -1,8 +1,9 @@
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>release</id>
   <formats>
-    <format>tar.gz</format>
+    <format>dir</format>
   </formats>
+  <includeBaseDirectory>false</includeBaseDirectory>
   <fileSets>
     <fileSet>
       <directory>src/main/release</directory>

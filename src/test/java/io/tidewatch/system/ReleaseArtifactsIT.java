@@ -172,6 +172,11 @@ class ReleaseArtifactsIT {
                         home)
                 .succeeded();
         assertThat(home.resolve("plugins")).isDirectoryContaining("glob:**/tidewatch-flink-plugin.jar");
+        assertThat(Files.isSameFile(
+                        home.resolve("services/poller-service/lib/main/org.jspecify.jspecify-1.0.0.jar"),
+                        home.resolve("cli/lib/jspecify-1.0.0.jar")))
+                .as("a jar is stored once")
+                .isTrue();
         ApiClient api = new ApiClient(Ports.free());
         List<String> asNobody = List.of(
                 "--reuid=65534",
