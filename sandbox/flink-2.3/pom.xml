@@ -64,4 +64,18 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The demo does without this large download. -->
+    <profile>
+      <id>slow</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-statebackend-forst</artifactId>
+          <version>${flink2.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

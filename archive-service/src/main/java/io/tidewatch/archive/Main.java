@@ -27,6 +27,7 @@ public final class Main implements Launch.Plan {
     @Override
     public void check(Settings settings) {
         HadoopProfiles.check(settings.hadoop());
+        HadoopProfiles.checkFileSystems(settings);
     }
 
     @Override

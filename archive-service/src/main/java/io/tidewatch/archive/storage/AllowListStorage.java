@@ -40,9 +40,10 @@ public record AllowListStorage(List<Root> roots) implements Storage {
         }
         return switch (location.scheme()) {
             case "file" -> " (tidewatch.restore-points.filesystems)";
-            case "hdfs" -> " (tidewatch.hadoop, tidewatch.restore-points.filesystems)";
+            case "hdfs", "viewfs" -> " (tidewatch.hadoop, tidewatch.restore-points.filesystems)";
             default ->
-                ", and no setting adds it: Tidewatch reads only hdfs:, file: and S3, not " + location.scheme() + ":";
+                " (tidewatch.restore-points.filesystems, and the jar for " + location.scheme()
+                        + ": in the folder filesystems)";
         };
     }
 

@@ -48,7 +48,7 @@ public final class StorageResolver {
         if (directory.uri().isOnS3()) {
             return requireNonNull(buckets.get(directory.uri().authority()));
         }
-        return directory.uri().isLocal() ? local : new HdfsStorage(profiles().theOne(directory.hadoop()));
+        return directory.uri().isLocal() ? local : new HadoopStorage(profiles().theOne(directory.hadoop()));
     }
 
     /** For the checkpoints of a source's jobs. The source may also be an archive directory. */
@@ -65,14 +65,13 @@ public final class StorageResolver {
                 scheme -> roots.add(new AllowListStorage.Root(new Location(scheme, name, "/"), bucket))));
         List<HadoopProfile> candidates = usesHadoop(extra) ? profiles().matching(named) : List.of();
         for (HadoopProfile profile : candidates) {
-            List<Location> served = new ArrayList<>();
-            profile.authorities().forEach(authority -> served.add(new Location("hdfs", authority, "/")));
+            List<Location> served = new ArrayList<>(profile.roots());
             if (candidates.size() == 1) {
                 // With several profiles, it is unknown which of them these locations belong to.
-                profile.defaultAuthority().ifPresent(known -> served.add(new Location("hdfs", "", "/")));
+                profile.defaultRoot().ifPresent(served::add);
                 extra.stream().filter(root -> !root.isLocal()).forEach(served::add);
             }
-            served.forEach(root -> roots.add(new AllowListStorage.Root(root, new HdfsStorage(profile))));
+            served.forEach(root -> roots.add(new AllowListStorage.Root(root, new HadoopStorage(profile))));
         }
         return new AllowListStorage(roots);
     }

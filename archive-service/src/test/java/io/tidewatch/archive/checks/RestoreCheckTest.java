@@ -232,13 +232,12 @@ class RestoreCheckTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"gs", "abfs", "oss", "viewfs"})
-    void aFileSystemThatCannotBeReadPointsToNoSetting(String scheme) {
+    @ValueSource(strings = {"gs", "abfs", "oss"})
+    void aFileSystemThatIsNotConfiguredNamesTheSettingAndTheJar(String scheme) {
         storage = new AllowListStorage(List.of());
         assertThat(check(new Snapshot(Snapshot.Kind.CHECKPOINT, 1, scheme + "://bucket/c/chk-1", START, false))
                         .reason())
-                .contains("reads only hdfs:, file: and S3, not " + scheme + ":")
-                .doesNotContain("tidewatch.");
+                .contains("tidewatch.restore-points.filesystems", "the jar for " + scheme + ":");
     }
 
     @Test

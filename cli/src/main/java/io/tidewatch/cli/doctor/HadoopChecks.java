@@ -78,8 +78,8 @@ final class HadoopChecks {
                 directory.hadoop(),
                 profile -> new Check("archive directory " + name, () -> {
                     try {
-                        profile.onHdfs(
-                                profile.authorityOf(uri),
+                        profile.onFileSystemOf(
+                                uri,
                                 files -> files.listStatusIterator(new org.apache.hadoop.fs.Path(null, null, uri.path()))
                                         .hasNext());
                         return "can be listed";

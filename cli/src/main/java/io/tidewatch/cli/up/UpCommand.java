@@ -41,7 +41,7 @@ public final class UpCommand implements Callable<Integer> {
     @Option(
             names = "--archive-dir",
             paramLabel = "URI",
-            description = "Where Flink writes its archives, on hdfs: or file:. May be repeated.")
+            description = "Where Flink writes its archives, such as hdfs:///completed-jobs. May be repeated.")
     List<String> archiveDirectories = new ArrayList<>();
 
     @Option(

@@ -1,5 +1,7 @@
 package io.tidewatch.hadoop;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.tidewatch.settings.Krb5Conf;
 import io.tidewatch.settings.Location;
 import java.io.IOException;
@@ -12,10 +14,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.net.SocketFactory;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.net.StandardSocketFactory;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -25,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 /** One Hadoop cluster's configuration, and one login that is refreshed before each use. */
 public final class HadoopProfile {
     private static final List<String> SITE_FILES = List.of("core-site.xml", "hdfs-site.xml", "yarn-site.xml");
+
+    private static final Pattern MOUNT_TABLE = Pattern.compile("fs\\.viewfs\\.mounttable\\.(.+?)\\.link.*");
 
     /** Hadoop's default retries take minutes. Our callers retry by themselves, and report the failure meanwhile. */
     private static final Map<String, String> SHORT_TIMEOUTS = Map.ofEntries(
@@ -50,7 +57,7 @@ public final class HadoopProfile {
     private final Configuration configuration = new Configuration();
     private final Optional<String> principal;
     private final Optional<Path> keytab;
-    private final Map<List<String>, FileSystem> fileSystems = new HashMap<>();
+    private final Map<List<String>, FileSystem> fileSystems = new ConcurrentHashMap<>();
     private final Map<String, UserGroupInformation> proxies = new HashMap<>();
     private @Nullable UserGroupInformation login;
 
@@ -64,6 +71,7 @@ public final class HadoopProfile {
                 .forEach(file -> configuration.addResource(
                         new org.apache.hadoop.fs.Path(file.toAbsolutePath().toUri())));
         SHORT_TIMEOUTS.forEach(configuration::set);
+        configuration.setClassLoader(FileSystemJars.LOADER);
         if (!configuration.getBoolean("hadoop.security.token.service.use_ip", true)) {
             // Jobs look their tokens up by host name then. This switch too is one for the whole JVM.
             SecurityUtil.setConfiguration(configuration);
@@ -98,6 +106,17 @@ public final class HadoopProfile {
                 : location.authority();
     }
 
+    /** A location without an authority is on the default file system, if that has its scheme. */
+    public Location qualified(Location location) throws IOException {
+        URI standard = FileSystem.getDefaultUri(configuration);
+        String authority = location.scheme().equals("hdfs")
+                ? authorityOf(location)
+                : location.authority().isEmpty() && location.scheme().equals(standard.getScheme())
+                        ? requireNonNullElse(standard.getAuthority(), "")
+                        : location.authority();
+        return new Location(location.scheme(), authority, location.path());
+    }
+
     Configuration configuration() {
         return configuration;
     }
@@ -128,6 +147,36 @@ public final class HadoopProfile {
                 .toList();
     }
 
+    /** The roots of the HDFS clusters and of the viewfs: mount tables that the configuration names. */
+    public List<Location> roots() {
+        Stream<Location> mountTables = configuration.getValByRegex(MOUNT_TABLE.pattern()).keySet().stream()
+                .map(key -> new Location("viewfs", MOUNT_TABLE.matcher(key).replaceFirst("$1"), "/"));
+        return Stream.concat(authorities().stream().map(authority -> new Location("hdfs", authority, "/")), mountTables)
+                .distinct()
+                .toList();
+    }
+
+    /** The root of {@code fs.defaultFS} as jobs may write it, without its authority. Only for hdfs: and viewfs:. */
+    public Optional<Location> defaultRoot() {
+        return Optional.ofNullable(FileSystem.getDefaultUri(configuration).getScheme())
+                .filter(List.of("hdfs", "viewfs")::contains)
+                .map(scheme -> new Location(scheme, "", "/"));
+    }
+
+    /** Throws if no class reads this scheme. It opens no connection. */
+    void requireFileSystem(String scheme) throws IOException {
+        FileSystemJars.using(() -> {
+            try {
+                return FileSystem.getFileSystemClass(scheme, configuration);
+            } catch (UnsupportedFileSystemException | RuntimeException e) {
+                throw new IOException(
+                        "no jar in %s reads %s:, or core-site.xml lacks fs.%2$s.impl"
+                                .formatted(FileSystemJars.FOLDER, scheme),
+                        e);
+            }
+        });
+    }
+
     /** Hadoop keeps one RPC client for each class of socket factory, with the settings of whoever came first. */
     static final class PlainSockets extends StandardSocketFactory {}
 
@@ -142,7 +191,13 @@ public final class HadoopProfile {
 
     /** As a proxy for that user, unless it is our own. */
     public <T> T onHdfsAs(String user, String authority, FileWork<T> work) throws IOException {
-        return as(user.equals(userName()) ? login() : proxy(user), () -> work.run(fileSystem(user, authority)));
+        return as(user.equals(userName()) ? login() : proxy(user), () -> work.run(fileSystem(user, "hdfs", authority)));
+    }
+
+    /** On the file system of any scheme that Hadoop or an added jar can read. */
+    public <T> T onFileSystemOf(Location location, FileWork<T> work) throws IOException {
+        String authority = qualified(location).authority();
+        return asSelf(() -> FileSystemJars.using(() -> work.run(fileSystem(userName(), location.scheme(), authority))));
     }
 
     <T> T asSelf(PrivilegedExceptionAction<T> action) throws IOException {
@@ -166,14 +221,23 @@ public final class HadoopProfile {
         return proxies.computeIfAbsent(user, unused -> UserGroupInformation.createProxyUser(user, real));
     }
 
-    /** Not from Hadoop's own cache, where two profiles with one name service would get each other's. */
-    private synchronized FileSystem fileSystem(String user, String authority) throws IOException {
-        FileSystem files = fileSystems.get(List.of(user, authority));
-        if (files == null) {
-            files = FileSystem.newInstance(URI.create("hdfs://" + authority), configuration);
-            fileSystems.put(List.of(user, authority), files);
+    /**
+     * Not from Hadoop's own cache, where two profiles with one name service would get each other's. No lock is held, since
+     * a connector may call its server here, and must not delay the other file systems.
+     */
+    private FileSystem fileSystem(String user, String scheme, String authority) throws IOException {
+        List<String> key = List.of(user, scheme, authority);
+        FileSystem known = fileSystems.get(key);
+        if (known != null) {
+            return known;
         }
-        return files;
+        FileSystem made = FileSystem.newInstance(URI.create(scheme + "://" + authority + "/"), configuration);
+        FileSystem first = fileSystems.putIfAbsent(key, made);
+        if (first == null) {
+            return made;
+        }
+        made.close();
+        return first;
     }
 
     private synchronized UserGroupInformation login() throws IOException {

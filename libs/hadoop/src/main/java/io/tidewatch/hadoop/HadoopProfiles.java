@@ -1,7 +1,10 @@
 package io.tidewatch.hadoop;
 
 import io.tidewatch.settings.HadoopSettings;
+import io.tidewatch.settings.Location;
+import io.tidewatch.settings.Settings;
 import io.tidewatch.settings.SettingsException;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,6 +34,35 @@ public final class HadoopProfiles {
                 throw new SettingsException(key + ".conf-dir has no readable core-site.xml: " + profile.confDir());
             }
         });
+    }
+
+    /** Throws {@link SettingsException} for an archive directory or a place for checkpoints whose scheme nothing reads. */
+    public static void checkFileSystems(Settings settings) {
+        settings.archives()
+                .dirs()
+                .forEach((name, directory) -> checkFileSystem(
+                        "archives.dirs." + name + ".uri", directory.uri(), directory.hadoop(), settings));
+        settings.restorePoints()
+                .filesystems()
+                .orElse(List.of())
+                .forEach(root -> checkFileSystem("restore-points.filesystems", root, Optional.empty(), settings));
+    }
+
+    private static void checkFileSystem(String key, Location location, Optional<String> profile, Settings settings) {
+        // These need no jar, and Hadoop's classes take a second to load.
+        if (location.isLocal() || location.isOnS3() || location.scheme().equals("hdfs")) {
+            return;
+        }
+        String problem = "";
+        for (HadoopProfile candidate : new HadoopProfiles(settings.hadoop(), System.getenv()).matching(profile)) {
+            try {
+                candidate.requireFileSystem(location.scheme());
+                return;
+            } catch (IOException e) {
+                problem = String.valueOf(e.getMessage());
+            }
+        }
+        throw new SettingsException("tidewatch." + key + ": " + problem);
     }
 
     /** The one with this name; without a name, all. */

@@ -133,7 +133,7 @@ final class SettingsCheck {
                 readable(key + ".uri", directory.uri());
             }
             profileName(key, directory.hadoop());
-            if (directory.uri().scheme().equals("hdfs")) {
+            if (!directory.uri().isLocal() && !directory.uri().isOnS3()) {
                 oneProfile(key, directory.hadoop());
             }
             require(
@@ -161,10 +161,11 @@ final class SettingsCheck {
                 "history.port must be from 1 to 65535");
     }
 
+    /** Whether a jar reads its scheme, only the archive service can tell. */
     private void readable(String key, Location location) {
         require(
-                location.isLocal() || location.scheme().equals("hdfs"),
-                key + " must be on hdfs: or file:, or in a bucket under tidewatch.s3");
+                !location.isOnS3() && !location.scheme().startsWith("http"),
+                key + " must be on hdfs: or file:, on another Hadoop file system, or in a bucket under tidewatch.s3");
     }
 
     private void source(String name, SourceSettings source) {

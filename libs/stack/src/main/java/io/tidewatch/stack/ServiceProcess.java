@@ -53,6 +53,7 @@ public final class ServiceProcess extends JavaProcess {
                     case "recovery-service" -> List.of("-Xmx128m");
                     default -> OPTIMIZING_COMPILER;
                 });
+        arguments.add("-Dapp.home=" + home);
         arguments.addAll(flags);
         arguments.add("-Dquarkus.http.host=" + Ports.LOOPBACK);
         arguments.add("-Dquarkus.http.port=" + port);

@@ -17,17 +17,17 @@ import org.apache.hadoop.ipc.RemoteException;
 import org.apache.hadoop.ipc.protobuf.RpcHeaderProtos.RpcResponseHeaderProto.RpcErrorCodeProto;
 import org.apache.hadoop.security.AccessControlException;
 
-/** HDFS, as one profile sees it. A location without an authority is on the profile's default file system. */
-record HdfsStorage(HadoopProfile profile) implements Storage {
+/** HDFS or another of Hadoop's file systems, as one profile sees it. A location without an authority is on the profile's default file system. */
+record HadoopStorage(HadoopProfile profile) implements Storage {
     @Override
     public Entry stat(Location location) throws IOException {
-        Location full = qualified(location);
+        Location full = profile.qualified(location);
         return on(full, files -> entry(full, files.getFileStatus(path(full))));
     }
 
     @Override
     public List<Entry> list(Location directory) throws IOException {
-        Location full = qualified(directory);
+        Location full = profile.qualified(directory);
         return on(full, files -> {
             List<Entry> entries = new ArrayList<>();
             for (RemoteIterator<FileStatus> children = files.listStatusIterator(path(full)); children.hasNext(); ) {
@@ -40,16 +40,12 @@ record HdfsStorage(HadoopProfile profile) implements Storage {
 
     @Override
     public InputStream open(Location file) throws IOException {
-        return on(qualified(file), files -> files.open(path(file)));
-    }
-
-    private Location qualified(Location location) throws IOException {
-        return new Location(location.scheme(), profile.authorityOf(location), location.path());
+        return on(profile.qualified(file), files -> files.open(path(file)));
     }
 
     private <T> T on(Location location, HadoopProfile.FileWork<T> work) throws IOException {
         try {
-            return profile.onHdfs(location.authority(), work);
+            return profile.onFileSystemOf(location, work);
         } catch (FileNotFoundException e) {
             throw new NoSuchFileException(location.toString());
         } catch (AccessControlException e) {
