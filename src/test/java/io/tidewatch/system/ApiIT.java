@@ -120,7 +120,13 @@ class ApiIT {
                 .isEqualTo("https://tidewatch.example/alerts/" + sent.path("id").asText());
         assertThat(rig.api.get("alerts/%s", sent.path("id").asText()).path("job"))
                 .isEqualTo(sent.path("job"));
-        assertThat(sent.at("/restorePoint/reason").asText()).contains("not on a configured file system");
+        // On a slow machine the message is sent before the check has answered.
+        assertThat(sent.at("/restorePoint/status").asText()).isEqualTo("unverified");
+        Wait.until(() -> assertThat(rig.api
+                        .get("alerts/%s", sent.path("id").asText())
+                        .at("/restorePoint/reason")
+                        .asText())
+                .contains("not on a configured file system"));
         assertThat(rig.api.request("/q/openapi").body())
                 .contains("/api/v1/restore-point", "/api/v1/deliveries", "retryHelps", "worker-lost");
         assertThat(rig.api
