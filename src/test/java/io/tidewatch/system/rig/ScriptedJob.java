@@ -117,7 +117,7 @@ public final class ScriptedJob {
         return state.equals("FAILED");
     }
 
-    private void writeCheckpoint() {
+    public void writeCheckpoint() {
         try {
             Files.write(
                     Files.createDirectories(Path.of(checkpointPath().substring("file:".length())))

@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,15 @@ public record AlertHolds(Database database, DeliveryWorkers workers, Clock clock
     /** Returns whether any alert was released. */
     public static boolean release(Handle handle, Instant now) {
         AlertStore alerts = new AlertStore(handle);
-        List<AlertRecord> held = alerts.held(now);
+        // A storm holds thousands, and this runs after every batch. So only those that may be ready are read.
+        Map<UUID, UUID> firstRuns = alerts.held(now);
+        Set<UUID> checked = new CheckStore(handle).checked(firstRuns.values());
+        if (checked.isEmpty()) {
+            return false;
+        }
+        List<AlertRecord> held = alerts.byId(firstRuns.keySet().stream()
+                .filter(id -> checked.contains(firstRuns.get(id)))
+                .toList());
         Map<UUID, Run> runs = new RunStore(handle).mapById(AlertRecord.shownRunsOf(held));
         Map<UUID, CheckAnswered> checks = new CheckStore(handle).latest(runs.values());
         List<UUID> ready = alerts.release(held.stream()

@@ -22,13 +22,10 @@ public record AlertMessages(AlertPresenter presenter) implements MessageSource {
     private static final int MAX_MENTIONS = 20;
 
     @Override
-    public Alert render(Handle handle, UUID id, Alert.State state, String receiver) {
-        AlertRecord alert = new AlertStore(handle).byId(List.of(id)).get(0);
+    public List<Alert> render(Handle handle, List<UUID> ids, Alert.State state, String receiver) {
         // A late delivery can say "firing" of an alert that has resolved since.
         String stormsFor = receiver.equals(TopicReceiver.NAME) ? null : receiver;
-        return presenter
-                .present(handle, List.of(alert), stormsFor, state == Alert.State.FIRING)
-                .get(0);
+        return presenter.present(handle, new AlertStore(handle).byId(ids), stormsFor, state == Alert.State.FIRING);
     }
 
     @Override

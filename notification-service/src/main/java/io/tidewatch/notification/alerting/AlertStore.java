@@ -134,8 +134,11 @@ public record AlertStore(Handle handle) {
                 Sql.batch(handle, "UPDATE alert SET route_at = NULL WHERE id = :id AND route_at IS NOT NULL", alerts));
     }
 
-    List<AlertRecord> held(Instant now) {
-        return list(handle.select("SELECT * FROM alert WHERE held_until > ?", now));
+    /** By the id of each alert that is held, its first run. */
+    Map<UUID, UUID> held(Instant now) {
+        return handle.select("SELECT id, runs[1] AS run FROM alert WHERE held_until > ?", now)
+                .map((row, context) -> Map.entry(Sql.id(row, "id"), Sql.id(row, "run")))
+                .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
     }
 
     /** The alerts that a storm groups for a receiver, or for any. The open ones come first, and then the newest. */

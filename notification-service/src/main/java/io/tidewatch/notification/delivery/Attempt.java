@@ -1,6 +1,8 @@
 package io.tidewatch.notification.delivery;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
 import io.tidewatch.events.Alert;
 import io.tidewatch.notification.delivery.receivers.Outcome;
@@ -8,8 +10,11 @@ import io.tidewatch.notification.delivery.receivers.Receiver;
 import io.tidewatch.notification.delivery.receivers.Recipients;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
@@ -35,6 +40,27 @@ interface Attempt {
                 .toList();
         Recipients done = requireNonNullElse(delivery.recipients(), Recipients.NONE);
         return () -> receiver.sendToRest(delivery.id(), payload, done, unfinished);
+    }
+
+    /** By delivery id. In a storm nearly all are first messages, and rendering them together saves most of the queries. */
+    static Map<UUID, Attempt> prepareFirstMessages(
+            Handle handle, MessageSource messages, Receiver receiver, List<Delivery> first, Instant now) {
+        DeliveryStore store = new DeliveryStore(handle);
+        String name = first.get(0).receiver();
+        Map<UUID, UUID> byAlert = store
+                .lockUnrendered(first.stream().map(Delivery::id).toList())
+                .stream()
+                .collect(toMap(Delivery::alert, Delivery::id));
+        Map<UUID, Alert> payloads =
+                messages.render(handle, List.copyOf(byAlert.keySet()), Alert.State.FIRING, name).stream()
+                        .collect(toMap(
+                                alert -> requireNonNull(byAlert.get(alert.id())),
+                                alert -> messages.customize(handle, alert, name, now)));
+        store.savePayloads(payloads);
+        Map<UUID, Attempt> attempts = new HashMap<>();
+        payloads.forEach(
+                (id, payload) -> attempts.put(id, () -> receiver.sendToRest(id, payload, Recipients.NONE, List.of())));
+        return attempts;
     }
 
     /** When the receiver took the alert's first message, or its last repeat. */

@@ -40,6 +40,11 @@ public record Delivery(
         return state == DeliveryStore.State.PENDING && endedAt != null;
     }
 
+    /** Whether it is the alert's first message to this receiver, so that no other has to be taken into account. */
+    boolean isFirstMessage() {
+        return alertState == Alert.State.FIRING && round == 0 && !isUpdate();
+    }
+
     Instant waitingSince() {
         return requireNonNullElse(revivedAt, createdAt);
     }

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
@@ -178,8 +179,25 @@ public record DeliveryStore(Handle handle) {
             return locked.payload();
         }
         Alert payload = render.get();
-        handle.execute("UPDATE delivery SET payload = ? WHERE id = ?", payload, id);
+        savePayloads(Map.of(id, payload));
         return payload;
+    }
+
+    /** Locks those that have no payload yet, and that nobody else has locked. */
+    List<Delivery> lockUnrendered(List<UUID> ids) {
+        return handle.select(
+                        "SELECT * FROM delivery WHERE id = ANY(?) AND payload IS NULL FOR UPDATE SKIP LOCKED",
+                        Sql.uuids(ids))
+                .mapTo(Delivery.class)
+                .list();
+    }
+
+    void savePayloads(Map<UUID, Alert> byDelivery) {
+        Sql.batch(
+                handle,
+                "UPDATE delivery SET payload = :payload WHERE id = :id",
+                byDelivery.entrySet(),
+                (row, each) -> row.bind("id", each.getKey()).bind("payload", each.getValue()));
     }
 
     /** Deletes some, and returns how many. */

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,6 +29,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** Delivers to one receiver, on threads of its own, so that a dead receiver delays no other. */
 final class DeliveryWorker {
@@ -88,9 +90,11 @@ final class DeliveryWorker {
             wakeUps.drainPermits();
             Receiver receiver = uses.receivers().get().byName().get(name);
             if (receiver != null && inFlight.size() < AT_ONCE) {
-                for (Delivery delivery : transaction("read the outbox", handle -> claim(handle, receiver))) {
+                List<Delivery> claimed = transaction("read the outbox", handle -> claim(handle, receiver));
+                Map<UUID, Attempt> prepared = prepareFirstMessages(receiver, claimed);
+                for (Delivery delivery : claimed) {
                     inFlight.add(delivery.id());
-                    senders.execute(() -> deliver(receiver, delivery));
+                    senders.execute(() -> deliver(receiver, delivery, prepared.get(delivery.id())));
                 }
             }
             wakeUps.tryAcquire(POLL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
@@ -120,9 +124,30 @@ final class DeliveryWorker {
         return claimed;
     }
 
-    private void deliver(Receiver receiver, Delivery delivery) {
+    private Map<UUID, Attempt> prepareFirstMessages(Receiver receiver, List<Delivery> claimed) {
+        List<Delivery> first = claimed.stream()
+                .filter(delivery -> delivery.isFirstMessage() && delivery.payload() == null)
+                .toList();
         try {
-            Outcome outcome = attempt(receiver, delivery);
+            return first.isEmpty()
+                    ? Map.of()
+                    : transaction(
+                            "read the outbox",
+                            handle -> Attempt.prepareFirstMessages(
+                                    handle,
+                                    uses.messages(),
+                                    receiver,
+                                    first,
+                                    uses.clock().instant()));
+        } catch (RuntimeException e) {
+            // Each is then prepared by itself, so that only the one with the bug fails, and says so.
+            return Map.of();
+        }
+    }
+
+    private void deliver(Receiver receiver, Delivery delivery, @Nullable Attempt prepared) {
+        try {
+            Outcome outcome = attempt(receiver, delivery, prepared);
             report(outcome);
             transaction("record a delivery", handle -> record(handle, receiver, delivery, outcome));
         } catch (InterruptedException e) {
@@ -134,8 +159,12 @@ final class DeliveryWorker {
     }
 
     /** A bug fails this one delivery. It is tried again, perhaps by a replica that does not have the bug. */
-    private Outcome attempt(Receiver receiver, Delivery delivery) throws InterruptedException {
+    private Outcome attempt(Receiver receiver, Delivery delivery, @Nullable Attempt prepared)
+            throws InterruptedException {
         try {
+            if (prepared != null) {
+                return prepared.make();
+            }
             return transaction(
                             "read the outbox",
                             handle -> Attempt.prepare(

@@ -9,8 +9,12 @@ import org.jdbi.v3.core.Handle;
 
 /** What delivery needs to know of alerts. The alerting package implements it. */
 public interface MessageSource {
-    /** The alert as it is now, in the given state. */
-    Alert render(Handle handle, UUID alert, Alert.State state, String receiver);
+    /** The alerts as they are now, in the given state, and in any order. */
+    List<Alert> render(Handle handle, List<UUID> alerts, Alert.State state, String receiver);
+
+    default Alert render(Handle handle, UUID alert, Alert.State state, String receiver) {
+        return render(handle, List.of(alert), state, receiver).get(0);
+    }
 
     /** The same, with what the receiver's template makes of it, and with the mentions of its routes. */
     Alert customize(Handle handle, Alert alert, String receiver, Instant now);

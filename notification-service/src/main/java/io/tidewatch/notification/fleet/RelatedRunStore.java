@@ -1,5 +1,6 @@
 package io.tidewatch.notification.fleet;
 
+import io.tidewatch.database.Sql;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -22,6 +23,15 @@ public record RelatedRunStore(Handle handle) {
     /** On any cluster. The live ones come first, then the newest. */
     public List<Run> withTheJobIdOf(Run run) {
         return others("engine_job_id = ?", run.report().jobId(), run);
+    }
+
+    /** Those of the runs whose job id no other run has, on any cluster. */
+    public Set<UUID> aloneWithTheirJobId(Collection<Run> runs) {
+        String sql =
+                "SELECT id FROM run own WHERE id = ANY(?) AND NOT EXISTS (SELECT FROM run WHERE engine_job_id = own.engine_job_id AND id <> own.id OFFSET 0)";
+        return handle.select(sql, Sql.uuids(runs.stream().map(Run::id).toList()))
+                .mapTo(UUID.class)
+                .set();
     }
 
     /** Reads the whole table: an index on this path would have to be written at every checkpoint. */

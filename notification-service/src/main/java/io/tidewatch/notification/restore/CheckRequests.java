@@ -12,25 +12,43 @@ import io.tidewatch.notification.fleet.Run;
 import io.tidewatch.notification.fleet.RunStore;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 
 /** Gathers what the archive service needs to know to find a run's snapshots. */
-record CheckRequests(Handle handle) {
+final class CheckRequests {
     /** A checkpoint's file can be closed after its job has ended. */
     private static final Duration LATE_WRITE = Duration.ofSeconds(60);
 
     /** Long enough for the archive service to restart, so that an alert's page is verified even if its webhook was not. */
     private static final Duration USEFUL_FOR = Duration.ofMinutes(10);
 
-    CheckRequested about(Run run, boolean survey, Instant now) {
-        ClusterStore clusters = new ClusterStore(handle);
-        ClusterState cluster = clusters.of(run);
-        CheckRequested.Traces earlier = earlierRun(run)
-                .map(other -> traces(other, clusters.of(other), now))
+    private final Handle handle;
+    private final Map<String, ClusterState> clusters;
+
+    /** No other run has their job id. That holds for nearly all, and saves two queries each. */
+    private final Set<UUID> alone;
+
+    private CheckRequests(Handle handle, Collection<Run> runs) {
+        this.handle = handle;
+        this.clusters = clustersOf(runs);
+        this.alone = new RelatedRunStore(handle).aloneWithTheirJobId(runs);
+    }
+
+    static List<CheckRequested> about(Handle handle, Collection<Run> runs, boolean survey, Instant now) {
+        CheckRequests requests = new CheckRequests(handle, runs);
+        return runs.stream().map(run -> requests.about(run, survey, now)).toList();
+    }
+
+    private CheckRequested about(Run run, boolean survey, Instant now) {
+        ClusterState cluster = requireNonNull(clusters.get(run.cluster()));
+        CheckRequested.Traces earlier = earlierRun(handle, run)
+                .map(other -> traces(other, new ClusterStore(handle).of(other), now))
                 .orElse(null);
         return new CheckRequested(
                 UUID.randomUUID(),
@@ -43,7 +61,7 @@ record CheckRequests(Handle handle) {
     }
 
     /** The run whose restore point counts for this one, which has had no snapshot. */
-    Optional<Run> earlierRun(Run run) {
+    static Optional<Run> earlierRun(Handle handle, Run run) {
         return RestorePoints.mayUseEarlierRun(run)
                 ? new RunStore(handle).lastWithASnapshotBefore(run).filter(run::follows)
                 : Optional.empty();
@@ -53,8 +71,7 @@ record CheckRequests(Handle handle) {
         Instant end = run.report().endedAt();
         Instant until = end == null
                 ? null
-                : new RunStore(handle)
-                        .nextStartUnderItsId(run)
+                : nextStartUnderItsId(run)
                         .filter(next -> next.isBefore(end.plus(LATE_WRITE)))
                         .orElse(end.plus(LATE_WRITE));
         return new CheckRequested.Traces(
@@ -70,23 +87,35 @@ record CheckRequests(Handle handle) {
                 DirectoryUses.of(run, isFlat(cluster), othersInTheDirectory(run, cluster), now));
     }
 
+    private Optional<Instant> nextStartUnderItsId(Run run) {
+        return alone.contains(run.id()) ? Optional.empty() : new RunStore(handle).nextStartUnderItsId(run);
+    }
+
+    private List<Run> withTheJobIdOf(Run run) {
+        return alone.contains(run.id()) ? List.of() : new RelatedRunStore(handle).withTheJobIdOf(run);
+    }
+
+    private Map<String, ClusterState> clustersOf(Collection<Run> runs) {
+        return new ClusterStore(handle)
+                .byId(runs.stream().map(Run::cluster).distinct().toList()).stream()
+                        .collect(toMap(ClusterState::id, state -> state));
+    }
+
     private List<Run> othersInTheDirectory(Run run, ClusterState cluster) {
         String directory = directory(run, cluster).orElse(null);
         if (directory == null) {
             return List.of();
         }
-        RelatedRunStore related = new RelatedRunStore(handle);
+
         List<Run> found = CheckpointPaths.hasJobId(directory, run.report().jobId())
-                ? related.withTheJobIdOf(run)
-                : related.withACheckpointUnder(CheckpointPaths.withoutFileSystem(directory), run);
+                ? withTheJobIdOf(run)
+                : new RelatedRunStore(handle).withACheckpointUnder(CheckpointPaths.withoutFileSystem(directory), run);
         if (found.isEmpty()) {
             return found;
         }
-        Map<String, ClusterState> clusters = new ClusterStore(handle)
-                .byId(found.stream().map(Run::cluster).distinct().toList()).stream()
-                        .collect(toMap(ClusterState::id, state -> state));
+        Map<String, ClusterState> theirs = clustersOf(found);
         return found.stream()
-                .filter(other -> directory(other, requireNonNull(clusters.get(other.cluster())))
+                .filter(other -> directory(other, requireNonNull(theirs.get(other.cluster())))
                         .filter(its -> CheckpointPaths.isSameDirectory(its, directory))
                         .isPresent())
                 .toList();

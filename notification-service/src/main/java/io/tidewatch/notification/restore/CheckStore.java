@@ -60,6 +60,15 @@ public record CheckStore(Handle handle) {
                 .list();
     }
 
+    /** Those of the runs that have had a check. */
+    public Set<UUID> checked(Collection<UUID> runs) {
+        return runs.isEmpty()
+                ? Set.of()
+                : handle.select("SELECT DISTINCT run FROM restore_check WHERE run = ANY(?)", Sql.uuids(runs))
+                        .mapTo(UUID.class)
+                        .set();
+    }
+
     List<CheckAnswered> answersTo(Collection<UUID> requests) {
         return handle.select("SELECT answer FROM restore_check WHERE id = ANY(?)", Sql.uuids(requests))
                 .map(CheckStore::read)
@@ -109,7 +118,7 @@ public record CheckStore(Handle handle) {
                         Run::id,
                         run -> RestorePoints.of(
                                 run,
-                                new CheckRequests(handle).earlierRun(run),
+                                CheckRequests.earlierRun(handle, run),
                                 Optional.ofNullable(answers.get(run.id())),
                                 liveElsewhere.contains(run.id()))));
     }

@@ -60,9 +60,8 @@ public record RestoreChecks(Database database, Publisher publisher, Clock clock)
     }
 
     private Set<UUID> send(Collection<Run> runs, boolean survey) {
-        List<CheckRequested> requests = database.read(handle -> runs.stream()
-                .map(run -> new CheckRequests(handle).about(run, survey, clock.instant()))
-                .toList());
+        List<CheckRequested> requests =
+                database.read(handle -> CheckRequests.about(handle, runs, survey, clock.instant()));
         requests.forEach(request -> publisher.offer(request, request.id()));
         return requests.stream().map(CheckRequested::id).collect(toCollection(HashSet::new));
     }

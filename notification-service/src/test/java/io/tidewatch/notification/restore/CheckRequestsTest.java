@@ -70,8 +70,9 @@ class CheckRequestsTest {
     }
 
     private CheckRequested.Traces traces(String name) {
-        return timeline.jdbi.withHandle(handle -> new CheckRequests(handle)
-                .about(new RunStore(handle).candidates(name, null).get(0), false, time(200))
-                .run());
+        return timeline.jdbi.withHandle(
+                handle -> CheckRequests.about(handle, new RunStore(handle).candidates(name, null), false, time(200))
+                        .get(0)
+                        .run());
     }
 }

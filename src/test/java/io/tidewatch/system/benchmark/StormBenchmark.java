@@ -1,0 +1,80 @@
+package io.tidewatch.system.benchmark;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.tidewatch.system.rig.Hook;
+import io.tidewatch.system.rig.ScriptedJob;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Predicate;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Test;
+
+/** Most of a fleet fails at once, as when a NameNode goes. Each job gets a message of its own. */
+class StormBenchmark {
+    private static final int FAILURES = 2_000;
+
+    @Test
+    void twoThousandOfThreeThousand() throws InterruptedException {
+        try (Company company = new Company(300, 10)) {
+            company.report("lone failures, %s", company.start().latency(company.fail(30)));
+            List<ScriptedJob> running = new ArrayList<>(company.fleet.jobs());
+            running.removeIf(ScriptedJob::hasFailed);
+            Collections.shuffle(running, new Random(1));
+            List<ScriptedJob> victims = running.subList(0, FAILURES);
+            victims.forEach(job -> job.stopCheckpointing().writeCheckpoint());
+
+            Map<String, Instant> failedAt = new HashMap<>();
+            victims.forEach(job -> failedAt.put(job.id, job.fail("Boom")));
+            Instant start = Collections.min(failedAt.values());
+            company.report(
+                    "%d jobs failed within %d ms",
+                    FAILURES,
+                    Duration.between(start, Collections.max(failedAt.values())).toMillis());
+
+            Hook hook = company.rig.hook;
+            Awaitility.await()
+                    .atMost(Duration.ofMinutes(5))
+                    .pollInterval(Duration.ofSeconds(2))
+                    .until(() -> arrivals(hook, failedAt, start, StormBenchmark::isComplete)
+                                    .sorted()
+                                    .size()
+                            == FAILURES);
+            Figures first = arrivals(hook, failedAt, start, request -> true);
+            company.report("the first message after %d ms", first.sorted().get(0));
+            company.report("each job's first message, %s", first);
+            company.report(
+                    "with its cause and a verified path, %s",
+                    arrivals(hook, failedAt, start, StormBenchmark::isComplete));
+            company.report(
+                    "first messages that lacked one of them: %d",
+                    arrivals(hook, failedAt, start, request -> !request.isUpdate() && !isComplete(request))
+                            .sorted()
+                            .size());
+        }
+    }
+
+    private static boolean isComplete(Hook.Request request) {
+        return request.alert().path("cause").asText().endsWith("Boom")
+                && request.alert().at("/restorePoint/status").asText().equals("verified");
+    }
+
+    /** For each job, the time from the start of the storm to the first such message. */
+    private static Figures arrivals(
+            Hook hook, Map<String, Instant> failedAt, Instant start, Predicate<Hook.Request> wanted) {
+        Map<String, Instant> byJob = hook.requests().stream()
+                .filter(request -> request.what().equals("job-failed firing") && wanted.test(request))
+                .collect(toMap(
+                        request -> request.alert().at("/job/jobId").asText(),
+                        Hook.Request::arrivedAt,
+                        (first, later) -> first));
+        byJob.keySet().retainAll(failedAt.keySet());
+        return Figures.of(byJob.values().stream().map(arrival -> Duration.between(start, arrival)));
+    }
+}
