@@ -35,6 +35,7 @@
     <module>plugins/tokens</module>
     <module>plugins/flink</module>
     <module>plugins/spark</module>
+    <module>plugins/jobmanager</module>
     <module>sandbox</module>
     <module>sandbox/job</module>
     <module>sandbox/flink-1.20</module>

@@ -148,6 +148,19 @@
     </dependency>
     <dependency>
       <groupId>io.tidewatch</groupId>
+      <artifactId>tidewatch-jobmanager-plugin</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.tidewatch</groupId>
       <artifactId>tidewatch-spark-plugin</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

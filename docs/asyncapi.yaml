@@ -121,6 +121,14 @@ channels:
       io.tidewatch.recovery.reported:
         headers: { $ref: "#/components/schemas/Headers" }
         payload: { $ref: "#/components/schemas/RecoveryReported" }
+  plugin-signals:
+    address: tidewatch.plugin-signals
+    description: Keyed by cluster id. It exists only where a source has a `plugin.token`.
+    messages:
+      io.tidewatch.plugin.signalled:
+        summary: A signal of the JobManager plugin that reached a poller which does not have the cluster.
+        headers: { $ref: "#/components/schemas/Headers" }
+        payload: { $ref: "#/components/schemas/PluginSignalled" }
   dead-letters:
     address: tidewatch.dead-letters
     description: Records that could not be read, with their original key, headers and value (up to 800,000 bytes).
@@ -143,6 +151,7 @@ operations:
   announceAlerts: { action: send, channel: { $ref: "#/channels/alerts" } }
   orderRecoveries: { action: send, channel: { $ref: "#/channels/recovery-orders" } }
   reportRecoveries: { action: send, channel: { $ref: "#/channels/recovery-reports" } }
+  forwardSignals: { action: send, channel: { $ref: "#/channels/plugin-signals" } }
   setAside: { action: send, channel: { $ref: "#/channels/dead-letters" } }
 
 components:
@@ -288,6 +297,7 @@ components:
                 standbys: { type: boolean, description: Several JobManagers may answer at the cluster's address. }
             flatCheckpoints: { type: boolean, description: Present if create-subdir is false. }
             hidesOutcome: { type: boolean, description: YARN or Kubernetes will show the same end for a failure as for a clean stop. }
+            plugin: { enum: [working, quiet, null], description: Present if it has the JobManager plugin. }
         observedAt: { $ref: "#/components/schemas/Time" }
     ClusterMissed:
       type: object
@@ -339,15 +349,7 @@ components:
         restarts: { type: integer, minimum: 0 }
         startedAt: { $ref: "#/components/schemas/Time" }
         endedAt: { $ref: "#/components/schemas/OptionalTime" }
-        cause:
-          type: [object, "null"]
-          properties:
-            summary: { type: string, description: "The root cause, as `Class: message`." }
-            trace: { type: string }
-            at: { $ref: "#/components/schemas/OptionalTime" }
-            task: { type: [string, "null"], description: "The task that failed. Left out where it is not known, as are the next two." }
-            worker: { type: [string, "null"], description: That task's TaskManager. }
-            labels: { type: object, additionalProperties: { type: string }, description: From Flink's failure enrichers. }
+        cause: { $ref: "#/components/schemas/Cause" }
         snapshots: { $ref: "#/components/schemas/Snapshots" }
         provisional: { type: boolean, description: "The job has just failed, and a more complete report follows." }
         vitals:
@@ -705,6 +707,29 @@ components:
         outcome: { enum: [claimed, submitted, refused, failed, unknown] }
         detail: { type: string }
         reportedAt: { $ref: "#/components/schemas/Time" }
+    PluginSignalled:
+      type: object
+      properties:
+        cluster: { type: string }
+        jobId: { type: [string, "null"], description: Null for a heartbeat. }
+        failure: { $ref: "#/components/schemas/Cause" }
+        end:
+          type: [object, "null"]
+          properties:
+            state: { $ref: "#/components/schemas/State" }
+            at: { $ref: "#/components/schemas/Time" }
+            failingAt: { $ref: "#/components/schemas/OptionalTime" }
+            snapshot: { $ref: "#/components/schemas/Snapshot" }
+        receivedAt: { $ref: "#/components/schemas/Time" }
+    Cause:
+      type: [object, "null"]
+      properties:
+        summary: { type: string, description: "The root cause, as `Class: message`." }
+        trace: { type: string }
+        at: { $ref: "#/components/schemas/OptionalTime" }
+        task: { type: [string, "null"], description: "The task that failed. Left out where it is not known, as are the next two." }
+        worker: { type: [string, "null"], description: That task's TaskManager. }
+        labels: { type: object, additionalProperties: { type: string }, description: From Flink's failure enrichers. }
     Category:
       enum: [user-code, data, dependency, memory, resources, worker-lost, checkpoint, state-incompatible, storage, credentials, external-system, unknown]
     Diagnosis:

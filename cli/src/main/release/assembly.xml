@@ -61,6 +61,13 @@
       </includes>
     </fileSet>
     <fileSet>
+      <directory>../plugins/jobmanager/target</directory>
+      <outputDirectory>plugins</outputDirectory>
+      <includes>
+        <include>tidewatch-jobmanager-plugin.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
       <directory>..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>

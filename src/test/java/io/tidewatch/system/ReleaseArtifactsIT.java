@@ -171,7 +171,9 @@ class ReleaseArtifactsIT {
                         System.getProperty("release.dir", "cli/target"),
                         home)
                 .succeeded();
-        assertThat(home.resolve("plugins")).isDirectoryContaining("glob:**/tidewatch-flink-plugin.jar");
+        assertThat(home.resolve("plugins"))
+                .isDirectoryContaining("glob:**/tidewatch-flink-plugin.jar")
+                .isDirectoryContaining("glob:**/tidewatch-jobmanager-plugin.jar");
         assertThat(Files.isSameFile(
                         home.resolve("services/poller-service/lib/main/org.jspecify.jspecify-1.0.0.jar"),
                         home.resolve("cli/lib/jspecify-1.0.0.jar")))

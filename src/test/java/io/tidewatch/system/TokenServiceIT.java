@@ -233,7 +233,7 @@ class TokenServiceIT {
                 .forEach(key -> SECRETS.add(key.getEncoded()));
         StringBuilder said = new StringBuilder(rig.logs());
         Stream.of(Topic.values())
-                .filter(topic -> !topic.isForRecovery())
+                .filter(topic -> !topic.isOptional())
                 .flatMap(topic -> rig.topics.read(topic).stream())
                 .forEach(record -> said.append(record));
         Stream.of(rig.api, rig.archiveApi, REPLICAS.get(0))

@@ -63,7 +63,7 @@ class ArchitectureTest {
                 .resideOutsideOfPackage("..http")
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("io.vertx.core.http..")
+                .haveNameMatching("io\\.vertx\\.core\\.http\\.(?!HttpServer).*")
                 .check(CODE);
         assertThat(CODE.stream()
                         .flatMap(type -> type.getMethodCallsFromSelf().stream())

@@ -24,9 +24,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 class AlertLatencyBenchmark {
     private static final int FAILURES = 100;
 
-    private final Random random = new Random(1);
-
-    /** From the end time that Flink records. Jobs run ten at a time, and checkpoint every 5 s. */
     @ParameterizedTest
     @EnumSource
     void realFlink(FlinkVersion version) throws InterruptedException {
@@ -34,29 +31,36 @@ class AlertLatencyBenchmark {
                 FlinkCluster flink = new FlinkCluster(version, Stores.HOME, rig.directory.resolve("flink"))) {
             Stores.start(flink);
             rig.source("flink", flink.url()).start();
-            Map<String, Instant> failedAt = new HashMap<>();
-            while (failedAt.size() < FAILURES) {
-                List<FlinkJob> jobs = IntStream.range(failedAt.size(), failedAt.size() + 10)
-                        .mapToObj(n -> flink.submit(JobPlan.named("job-" + n).checkpointEvery(Duration.ofSeconds(5))))
-                        .toList();
-                jobs.forEach(job -> rig.api.awaitRun(job.id(), run -> run.hasNonNull("lastSnapshot")));
-                for (FlinkJob job : jobs) {
-                    Thread.sleep(random.nextInt(1_000));
-                    job.fail("Boom");
-                }
-                jobs.forEach(job -> failedAt.put(
-                        job.id(),
-                        Instant.ofEpochMilli(
-                                job.awaitState("FAILED").path("end-time").asLong())));
-            }
-            report(version.toString(), rig, failedAt);
+            report(version.toString(), rig, failJobs(rig, flink));
         }
     }
 
-    private static void report(String what, Rig rig, Map<String, Instant> failedAt) {
+    /** Returns the end time that Flink records, by job id. Jobs run ten at a time, and checkpoint every 5 s. */
+    static Map<String, Instant> failJobs(Rig rig, FlinkCluster flink) throws InterruptedException {
+        Random random = new Random(1);
+        Map<String, Instant> failedAt = new HashMap<>();
+        while (failedAt.size() < FAILURES) {
+            List<FlinkJob> jobs = IntStream.range(failedAt.size(), failedAt.size() + 10)
+                    .mapToObj(n -> flink.submit(JobPlan.named("job-" + n).checkpointEvery(Duration.ofSeconds(5))))
+                    .toList();
+            jobs.forEach(job -> rig.api.awaitRun(job.id(), run -> run.hasNonNull("lastSnapshot")));
+            for (FlinkJob job : jobs) {
+                Thread.sleep(random.nextInt(1_000));
+                job.fail("Boom");
+            }
+            jobs.forEach(job -> failedAt.put(
+                    job.id(),
+                    Instant.ofEpochMilli(
+                            job.awaitState("FAILED").path("end-time").asLong())));
+        }
+        return failedAt;
+    }
+
+    static void report(String what, Rig rig, Map<String, Instant> failedAt) {
         Figures figures = Figures.of(failedAt.entrySet().stream().map(failure -> {
             Hook.Request request = Wait.forOne(() -> rig.hook.about(failure.getKey()));
             assertThat(request.alert().path("cause").asText()).endsWith("Boom");
+            assertThat(request.alert().at("/restorePoint/status").asText()).isEqualTo("verified");
             return Duration.between(failure.getValue(), request.arrivedAt());
         }));
         System.out.printf("Failure to webhook, %s, %s%n", what, figures);

@@ -38,8 +38,8 @@ class FleetBenchmark {
     }
 
     private static void besidePrometheus(Company company) throws Exception {
-        try (PrometheusPeer tuned = new PrometheusPeer(company.fleet, "1s", "0s");
-                PrometheusPeer usual = new PrometheusPeer(company.fleet, "15s", "30s")) {
+        try (PrometheusPeer tuned = new PrometheusPeer(company.fleet.exporter(), "1s", "0s");
+                PrometheusPeer usual = new PrometheusPeer(company.fleet.exporter(), "15s", "30s")) {
             Map<String, Instant> failedAt = company.fail(FAILURES);
             company.report("failure to webhook, beside Prometheus, %s", company.latency(failedAt));
             company.report("the same, tuned Prometheus, %s", tuned.latency(failedAt));

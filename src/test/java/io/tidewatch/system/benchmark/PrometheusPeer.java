@@ -7,7 +7,6 @@ import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Hook;
 import io.tidewatch.system.rig.Program;
-import io.tidewatch.system.rig.ScriptedFleet;
 import io.tidewatch.system.rig.Stores;
 import io.tidewatch.system.rig.Wait;
 import java.io.IOException;
@@ -18,13 +17,13 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Prometheus and Alertmanager on a fleet's exporter, with one alert and one message for each job that fails. */
+/** Prometheus and Alertmanager on one exporter, with one alert and one message for each job that fails. */
 final class PrometheusPeer implements AutoCloseable {
     private final Hook hook = new Hook();
     private final Program alertmanager;
     private final Program prometheus;
 
-    PrometheusPeer(ScriptedFleet fleet, String interval, String groupWait) throws IOException {
+    PrometheusPeer(String exporter, String interval, String groupWait) throws IOException {
         Path directory = Stores.directory("prometheus");
         String manager = "127.0.0.1:" + Ports.free();
         ApiClient api = new ApiClient(Ports.free());
@@ -40,7 +39,7 @@ final class PrometheusPeer implements AutoCloseable {
                 rule_files: [rules.yaml]
                 alerting: {alertmanagers: [{static_configs: [{targets: ["%2$s"]}]}]}
                 scrape_configs: [{job_name: fleet, static_configs: [{targets: ["%3$s"]}]}]
-                """.formatted(interval, manager, fleet.exporter()));
+                """.formatted(interval, manager, exporter));
         alertmanager = new Program(
                 directory,
                 "prometheus-alertmanager",

@@ -77,7 +77,7 @@ final class SampleData implements AutoCloseable {
     List<String> records() {
         TopicProbe topics = topics();
         return Stream.of(Topic.values())
-                .filter(topic -> !topic.isForRecovery())
+                .filter(topic -> !topic.isOptional())
                 .flatMap(topic -> topics.read(topic).stream())
                 .map(SampleData::line)
                 .toList();

@@ -115,7 +115,7 @@ public final class SecuredKafka implements AutoCloseable {
     public void createTopics(String prefix) throws ExecutionException, InterruptedException {
         try (Admin admin = new TopicProbe(broker, prefix).admin()) {
             admin.createTopics(Stream.of(Topic.values())
-                            .filter(topic -> !topic.isForRecovery())
+                            .filter(topic -> !topic.isOptional())
                             .map(topic -> new NewTopic(topic.named(prefix), 3, (short) 1)
                                     .configs(Map.of("cleanup.policy", topic.isCompacted() ? "compact" : "delete")))
                             .toList())

@@ -107,7 +107,8 @@ public final class LocalStack implements AutoCloseable {
         first.addAll(newlyNeeded(configuration.settings()));
         supervisor.start(first);
         // Started last, so that the archive service can check the restore points of jobs that failed during downtime.
-        supervisor.start(List.of(service("poller-service", Ports.free()), service("token-service", Ports.free())));
+        supervisor.start(
+                List.of(service("poller-service", ports.pollerPort()), service("token-service", Ports.free())));
 
         Settings settings = configuration.settings();
         if (settings.sources().isEmpty() && settings.archives().dirs().isEmpty()) {

@@ -22,6 +22,17 @@ public final class PortOptions {
     @Nullable
     Integer historyPort;
 
+    @Option(
+            names = "--poller-port",
+            paramLabel = "PORT",
+            description = "The port for the JobManager plugin's signals. Default: any free port")
+    @Nullable
+    Integer pollerPort;
+
+    int pollerPort() {
+        return pollerPort == null ? Ports.free() : pollerPort;
+    }
+
     void addTo(Map<String, String> keys) {
         requireInRange("--port", port);
         if (historyPort != null) {
@@ -37,6 +48,14 @@ public final class PortOptions {
         }
         requireFree("--port", port);
         requireFree("--history-port", settings.history().port());
+        if (pollerPort != null) {
+            requireInRange("--poller-port", pollerPort);
+            if (pollerPort == port || pollerPort == settings.history().port()) {
+                throw new CommandException("port " + pollerPort
+                        + " is the dashboard's or the History Server's. Choose another with --poller-port.");
+            }
+            requireFree("--poller-port", pollerPort);
+        }
     }
 
     private static void requireFree(String flag, int value) {

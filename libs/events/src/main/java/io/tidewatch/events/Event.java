@@ -11,6 +11,7 @@ public sealed interface Event
                 ClusterDiscovered,
                 ClusterEvent,
                 Heartbeat,
+                PluginSignalled,
                 RecoveryOrdered,
                 RecoveryReported,
                 TokenReport {

@@ -29,7 +29,8 @@ public enum EventType {
     ALERT_FIRED(Topic.ALERTS, Alert.class),
     ALERT_RESOLVED(Topic.ALERTS, Alert.class),
     RECOVERY_ORDERED(Topic.RECOVERY_ORDERS, RecoveryOrdered.class),
-    RECOVERY_REPORTED(Topic.RECOVERY_REPORTS, RecoveryReported.class);
+    RECOVERY_REPORTED(Topic.RECOVERY_REPORTS, RecoveryReported.class),
+    PLUGIN_SIGNALLED(Topic.PLUGIN_SIGNALS, PluginSignalled.class);
 
     private static final Map<String, EventType> BY_WIRE_NAME =
             Arrays.stream(values()).collect(toMap(EventType::wireName, type -> type));

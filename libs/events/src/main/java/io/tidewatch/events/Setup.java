@@ -3,6 +3,7 @@ package io.tidewatch.events;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param uploads null if it takes none, or has not said
  * @param flatCheckpoints its jobs write straight into the checkpoint root, with no directory of their own
  * @param hidesOutcome it exits with its job, and YARN or Kubernetes then shows the same for a failure as for a clean stop
+ * @param plugin null if it does not have the JobManager plugin
  */
 public record Setup(
         boolean session,
@@ -20,7 +22,16 @@ public record Setup(
         boolean archives,
         @Nullable Uploads uploads,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean flatCheckpoints,
-        boolean hidesOutcome) {
+        boolean hidesOutcome,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Plugin plugin) {
+    /** Whether the signals of the JobManager plugin arrive. */
+    public enum Plugin {
+        @JsonProperty("working")
+        WORKING,
+        @JsonProperty("quiet")
+        QUIET
+    }
+
     /** Where its jobs' HDFS tokens come from. */
     public enum TokenSupply {
         KEYTAB,
@@ -48,7 +59,21 @@ public record Setup(
         this(session, tokenSupply, archives, uploads, flatCheckpoints, false);
     }
 
+    public Setup(
+            boolean session,
+            TokenSupply tokenSupply,
+            boolean archives,
+            @Nullable Uploads uploads,
+            boolean flatCheckpoints,
+            boolean hidesOutcome) {
+        this(session, tokenSupply, archives, uploads, flatCheckpoints, hidesOutcome, null);
+    }
+
     public Setup with(@Nullable Uploads next) {
-        return new Setup(session, tokenSupply, archives, next, flatCheckpoints, hidesOutcome);
+        return new Setup(session, tokenSupply, archives, next, flatCheckpoints, hidesOutcome, plugin);
+    }
+
+    public Setup withPlugin(Plugin next) {
+        return new Setup(session, tokenSupply, archives, uploads, flatCheckpoints, hidesOutcome, next);
     }
 }

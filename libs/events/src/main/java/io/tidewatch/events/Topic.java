@@ -14,7 +14,13 @@ public enum Topic {
     ALERTS,
     DEAD_LETTERS,
     RECOVERY_ORDERS,
-    RECOVERY_REPORTS;
+    RECOVERY_REPORTS,
+    PLUGIN_SIGNALS;
+
+    /** It exists only once the settings need it, so that an upgrade needs no new right in Kafka. */
+    public boolean isOptional() {
+        return isForRecovery() || this == PLUGIN_SIGNALS;
+    }
 
     /** It is needed only where a recovery policy is set. */
     public boolean isForRecovery() {

@@ -135,14 +135,17 @@ public record Checkpoints(
         }
         String path = path(node);
         // Flink calls whatever was given at submission a savepoint, even a chk-N directory.
-        boolean savepoint = node.path("is_savepoint").asBoolean()
-                && (path == null || !CHECKPOINT_PATH.matcher(path).find());
+        boolean savepoint = node.path("is_savepoint").asBoolean() && (path == null || !isCheckpointPath(path));
         return new Snapshot(
                 savepoint ? Snapshot.Kind.SAVEPOINT : Snapshot.Kind.CHECKPOINT,
                 Reply.number(node, "id"),
                 path,
                 Reply.requiredTime(node, "restore_timestamp"),
                 false);
+    }
+
+    static boolean isCheckpointPath(String path) {
+        return CHECKPOINT_PATH.matcher(path).find();
     }
 
     private static @Nullable String path(JsonNode node) {

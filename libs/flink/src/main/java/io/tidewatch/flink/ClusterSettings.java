@@ -69,7 +69,13 @@ public record ClusterSettings(Map<String, String> values) {
                 archives,
                 null,
                 hasFlatCheckpoints(),
-                deletesItself());
+                deletesItself(),
+                hasPlugin() ? Setup.Plugin.QUIET : null);
+    }
+
+    /** Whether they name the JobManager plugin. Only its signals show that it works. */
+    public boolean hasPlugin() {
+        return values.getOrDefault("jobmanager.failure-enrichers", "").contains("io.tidewatch.");
     }
 
     /** In native Kubernetes application mode Flink deletes its own Service, however the job has ended. */

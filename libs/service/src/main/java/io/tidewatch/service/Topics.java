@@ -13,6 +13,7 @@ import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Default;
 import jakarta.inject.Singleton;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -44,9 +47,8 @@ public final class Topics implements HealthCheck {
     private static final Logger LOG = Logger.getLogger(Topics.class);
 
     private final Settings.Topics settings;
-    private final CompletableFuture<Void> recoveryTopics = new CompletableFuture<>();
-    private boolean started;
-    private boolean recovery;
+    private final Map<Topic, CompletableFuture<Void>> created = new ConcurrentHashMap<>();
+    private final Set<Topic> requested = EnumSet.noneOf(Topic.class);
     private final Map<String, Object> kafka;
     private final Outages outages;
     private final CompletableFuture<Map<Topic, Integer>> partitions = new CompletableFuture<>();
@@ -83,30 +85,45 @@ public final class Topics implements HealthCheck {
 
     /** Completes when the topics of recovery exist. They are made only once a policy is set. */
     public CompletionStage<Void> whenSetUpForRecovery() {
-        return recoveryTopics;
+        return whenSetUp(Topic.RECOVERY_REPORTS);
+    }
+
+    /** Completes when the topic exists. An {@link Topic#isOptional optional} one is made only once the settings need it. */
+    public CompletionStage<Void> whenSetUp(Topic topic) {
+        return created(topic);
+    }
+
+    private CompletableFuture<Void> created(Topic topic) {
+        return created.computeIfAbsent(topic, unused -> new CompletableFuture<>());
     }
 
     void start(@Observes StartupEvent event, CurrentSettings current) {
         current.follow(configuration -> {
-            boolean wanted = !configuration.settings().recovery().isEmpty();
-            if (!started || (wanted && !recovery)) {
-                started = true;
-                recovery = wanted;
+            List<Topic> wanted = Stream.of(Topic.values())
+                    .filter(topic -> isNeeded(topic, configuration.settings()))
+                    .toList();
+            if (requested.addAll(wanted)) {
                 Threads.start("topics", () -> {
                     partitions.complete(outages.outlast("set up the Kafka topics", () -> setUp(wanted)));
-                    if (wanted) {
-                        recoveryTopics.complete(null);
-                    }
+                    wanted.forEach(topic -> created(topic).complete(null));
                 });
             }
         });
+    }
+
+    private static boolean isNeeded(Topic topic, Settings settings) {
+        if (topic == Topic.PLUGIN_SIGNALS) {
+            return settings.sources().values().stream()
+                    .anyMatch(source -> source.plugin().token().isPresent());
+        }
+        return !topic.isForRecovery() || !settings.recovery().isEmpty();
     }
 
     void stop(@Observes ShutdownEvent event) {
         partitions.cancel(false);
     }
 
-    private Map<Topic, Integer> setUp(boolean withRecovery) throws ExecutionException, InterruptedException {
+    private Map<Topic, Integer> setUp(List<Topic> wanted) throws ExecutionException, InterruptedException {
         Map<String, Object> config = new HashMap<>(kafka);
         config.putIfAbsent(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 10_000);
         config.putIfAbsent(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000);
@@ -114,10 +131,8 @@ public final class Topics implements HealthCheck {
             // Listing first needs no right to create topics.
             Set<String> existing = admin.listTopics().names().get();
             Map<Topic, Integer> counts = new EnumMap<>(Topic.class);
-            for (Topic topic : Topic.values()) {
-                if (withRecovery || !topic.isForRecovery()) {
-                    counts.put(topic, existing.contains(name(topic)) ? count(admin, topic) : create(admin, topic));
-                }
+            for (Topic topic : wanted) {
+                counts.put(topic, existing.contains(name(topic)) ? count(admin, topic) : create(admin, topic));
             }
             if (existing.contains(name(Topic.CLUSTERS))) {
                 checkCleanupPolicy(admin, Topic.CLUSTERS);

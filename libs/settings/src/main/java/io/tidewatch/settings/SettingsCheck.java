@@ -22,6 +22,9 @@ final class SettingsCheck {
     /** Readings that are further apart say nothing of the time between them. */
     private static final Duration LONGEST_METRICS_INTERVAL = Duration.ofMinutes(5);
 
+    /** A signal that is lost delays its alert by up to this. */
+    private static final Duration LONGEST_PLUGIN_POLL_INTERVAL = Duration.ofMinutes(1);
+
     private final List<String> problems = new ArrayList<>();
 
     private final Settings settings;
@@ -40,7 +43,9 @@ final class SettingsCheck {
         settings.hadoop().forEach(check::profile);
         settings.s3().forEach(check::store);
         check.archives();
-        settings.access().tokens().forEach(check::token);
+        settings.access()
+                .tokens()
+                .forEach((name, token) -> check.token(check.named("access.tokens", name), token.token()));
         check.topics(settings.topics());
         settings.sources().forEach(check::source);
         settings.grants().forEach(check::grant);
@@ -65,11 +70,10 @@ final class SettingsCheck {
         require(topics.replicas().orElse((short) 1) > 0, "topics.replicas must be at least 1");
     }
 
-    private void token(String name, AccessSettings.Token token) {
+    private void token(String key, String token) {
         require(
-                token.token().matches("[!-~]{16,}"),
-                named("access.tokens", name)
-                        + ".token needs 16 characters or more, and no spaces. Make one with: openssl rand -hex 24");
+                token.matches("[!-~]{16,}"),
+                key + ".token needs 16 characters or more, and no spaces. Make one with: openssl rand -hex 24");
     }
 
     private void profile(String name, HadoopSettings profile) {
@@ -214,6 +218,13 @@ final class SettingsCheck {
         require(
                 source.bearerToken().orElse("").matches("[!-~]*"),
                 key + ".bearer-token holds a character that a header cannot carry");
+        source.plugin().token().ifPresent(token -> token(key + ".plugin", token));
+        require(
+                type != SourceSettings.Type.SPARK || source.plugin().token().isEmpty(),
+                key + ".plugin is for Flink only");
+        require(
+                source.plugin().pollInterval().compareTo(LONGEST_PLUGIN_POLL_INTERVAL) <= 0,
+                key + ".plugin.poll-interval must be at most 1m");
         SourceSettings.Tls tls = source.tls();
         require(
                 tls.certFile().isPresent() == tls.keyFile().isPresent(),

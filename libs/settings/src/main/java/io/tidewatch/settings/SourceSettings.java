@@ -60,6 +60,8 @@ public interface SourceSettings {
 
     JobName jobName();
 
+    Plugin plugin();
+
     /** All, if empty. */
     Optional<List<String>> namespaces();
 
@@ -86,6 +88,15 @@ public interface SourceSettings {
         Optional<String> tag();
 
         Optional<NamePattern> pattern();
+    }
+
+    /** For the JobManager plugin. Without a token, its signals are refused. */
+    interface Plugin {
+        Optional<String> token();
+
+        /** For a cluster whose plugin works, while nothing changes there. */
+        @WithDefault("10s")
+        Duration pollInterval();
     }
 
     /** PEM files. */

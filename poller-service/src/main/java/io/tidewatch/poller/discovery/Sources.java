@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Makes the sources in the settings. One whose settings have not changed stays the same object. */
 @Singleton
 public final class Sources {
-    /** Only the notification service reads these keys of a source. */
-    private static final Pattern NOT_FOR_POLLING = Pattern.compile("(labels|job-name)\\..*");
+    /** These keys of a source can change while its clusters are polled. */
+    private static final Pattern NOT_FOR_POLLING = Pattern.compile("(labels|job-name|plugin)\\..*");
 
     private record Made(Map<String, String> keys, Duration defaultInterval, Source source) {}
 

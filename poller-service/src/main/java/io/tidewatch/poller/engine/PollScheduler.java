@@ -8,6 +8,7 @@ import io.tidewatch.poller.source.ClusterConnection;
 import io.tidewatch.poller.watch.PollIntervals;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jboss.logging.Logger;
@@ -16,6 +17,8 @@ import org.jboss.logging.Logger;
 public final class PollScheduler<T> {
     private static final Logger LOG = Logger.getLogger(PollScheduler.class);
 
+    private static final Duration SHORTEST_PAUSE = Duration.ofMillis(15);
+
     /** The engine-specific request, and the handling of its result. */
     public interface Listener<T> {
         Future<T> poll();
@@ -23,6 +26,10 @@ public final class PollScheduler<T> {
         void onReply(T answer);
 
         void onFailure();
+
+        default boolean maySkipPoll(Instant now) {
+            return false;
+        }
     }
 
     private final Cluster cluster;
@@ -30,6 +37,11 @@ public final class PollScheduler<T> {
     private final ClusterRequests requests;
     private final EventSink events;
     private final EventLoop loop;
+    private Runnable poll = () -> {};
+    private long timer = -1;
+    private Instant repliedAt = Instant.EPOCH;
+    private boolean polling;
+    private boolean wantedSoon;
     private int misses;
     private boolean stopped;
 
@@ -43,16 +55,27 @@ public final class PollScheduler<T> {
     }
 
     public void start(Listener<T> listener) {
-        loop.at(
-                loop.now()
-                        .plus(PollIntervals.beforeFirst(
-                                connection.pollInterval(),
-                                ThreadLocalRandom.current().nextDouble())),
-                () -> pollOnce(listener));
+        poll = () -> pollOnce(listener);
+        schedule(loop.now()
+                .plus(PollIntervals.beforeFirst(
+                        connection.pollInterval(), ThreadLocalRandom.current().nextDouble())));
     }
 
     public void stop() {
         stopped = true;
+    }
+
+    /** Does not wait for the interval. However often it is called, one poll is under way at a time. */
+    public void pollSoon() {
+        if (!wantedSoon && !polling) {
+            schedule(repliedAt.plus(SHORTEST_PAUSE));
+        }
+        wantedSoon = true;
+    }
+
+    private void schedule(Instant time) {
+        loop.cancel(timer);
+        timer = loop.at(time, poll);
     }
 
     private void pollOnce(Listener<T> listener) {
@@ -60,10 +83,12 @@ public final class PollScheduler<T> {
             return;
         }
         Instant began = loop.now();
-        if (events.isFull()) {
-            loop.at(began.plus(connection.pollInterval()), () -> pollOnce(listener));
+        if (events.isFull() || (!wantedSoon && listener.maySkipPoll(began))) {
+            schedule(began.plus(connection.pollInterval()));
             return;
         }
+        wantedSoon = false;
+        polling = true;
         listener.poll().onComplete(reply -> {
             if (stopped) {
                 return;
@@ -71,7 +96,12 @@ public final class PollScheduler<T> {
             try {
                 handleReply(reply, listener);
             } finally {
-                loop.at(began.plus(PollIntervals.between(connection.pollInterval(), misses)), () -> pollOnce(listener));
+                polling = false;
+                repliedAt = loop.now();
+                schedule(
+                        wantedSoon
+                                ? repliedAt.plus(SHORTEST_PAUSE)
+                                : began.plus(PollIntervals.between(connection.pollInterval(), misses)));
             }
         });
     }

@@ -8,10 +8,13 @@ import io.tidewatch.events.ClusterReached;
 import io.tidewatch.events.JobChanged;
 import io.tidewatch.events.JobReport;
 import io.tidewatch.events.JobState;
+import io.tidewatch.events.PluginSignalled;
+import io.tidewatch.events.Setup;
 import io.tidewatch.flink.JobRow;
 import io.tidewatch.flink.Overview;
 import io.tidewatch.flink.OverviewReader;
 import io.tidewatch.poller.engine.ClusterRequests;
+import io.tidewatch.poller.engine.Engine;
 import io.tidewatch.poller.engine.PollScheduler;
 import io.tidewatch.poller.loop.EventLoop;
 import io.tidewatch.poller.loop.EventSink;
@@ -19,6 +22,7 @@ import io.tidewatch.poller.source.ClusterConnection;
 import io.tidewatch.poller.watch.ClockOffset;
 import io.tidewatch.poller.watch.JobTracker;
 import io.tidewatch.poller.watch.MissingJobs;
+import io.tidewatch.poller.watch.PluginTracker;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,6 +30,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -33,7 +38,7 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Polls one cluster's job overview, and publishes what changed. */
-final class ClusterPoller implements PollScheduler.Listener<Overview>, ApplicationPoller.Listener {
+final class ClusterPoller implements PollScheduler.Listener<Overview>, ApplicationPoller.Listener, Engine.Watch {
     private static final Logger LOG = Logger.getLogger(ClusterPoller.class);
 
     private static final int CLOCK_TIMEOUT_MS = 2_000;
@@ -55,15 +60,18 @@ final class ClusterPoller implements PollScheduler.Listener<Overview>, Applicati
     private @Nullable Instant lastEngineTime;
     private Duration clockOffset = Duration.ZERO;
     private final Supplier<Duration> metricsInterval;
+    private final Supplier<Duration> pluginInterval;
+    private final PluginTracker plugin = new PluginTracker();
+    private Instant polledAt = Instant.EPOCH;
 
     ClusterPoller(
             Cluster cluster,
             ClusterConnection connection,
             EventSink events,
             EventLoop loop,
-            Supplier<Duration> metricsInterval) {
+            Supplier<Duration> metricsInterval,
+            Supplier<Duration> pluginInterval) {
         this.cluster = cluster;
-
         this.events = events;
         this.loop = loop;
         this.client = new FlinkClient(new ClusterRequests(cluster, connection, loop));
@@ -72,23 +80,39 @@ final class ClusterPoller implements PollScheduler.Listener<Overview>, Applicati
         this.setup = new SetupReader(client);
         this.applications = new ApplicationPoller(client.requests(), this);
         this.metricsInterval = metricsInterval;
+        this.pluginInterval = pluginInterval;
     }
 
     void start() {
         scheduler.start(this);
     }
 
-    void stop() {
+    @Override
+    public void stop() {
         scheduler.stop();
         limiter.setOpen(false);
         jobs.values().forEach(JobPoller::stop);
     }
 
     @Override
+    public void signalled(PluginSignalled signal) {
+        plugin.heard(signal, loop.now());
+        if (signal.jobId() != null) {
+            Optional.ofNullable(jobs.get(signal.jobId())).ifPresent(job -> job.signalled(signal));
+            scheduler.pollSoon();
+        }
+    }
+
+    @Override
+    public boolean maySkipPoll(Instant now) {
+        return plugin.maySkipPoll(polledAt, pluginInterval.get(), now);
+    }
+
+    @Override
     public Future<Overview> poll() {
-        Instant sentAt = loop.now();
+        polledAt = loop.now();
         return client.overview(overviews)
-                .compose(overview -> measureClock(overview, sentAt).map(overview));
+                .compose(overview -> measureClock(overview, polledAt).map(overview));
     }
 
     /** A running job's row has the JobManager's time. Without one it costs a request, so only a new failure is worth that. */
@@ -125,6 +149,7 @@ final class ClusterPoller implements PollScheduler.Listener<Overview>, Applicati
         applications.pollIfDue(overview.jobs().isEmpty(), now);
         setup.readIfDue(now);
         logUnreadable(overview);
+        plugin.replied(overview, jobs.keySet(), now);
         publishLiveJobs(overview, now);
     }
 
@@ -134,7 +159,11 @@ final class ClusterPoller implements PollScheduler.Listener<Overview>, Applicati
             applications.jobCancelled();
         }
         if (job != null) {
-            job.seen(row, now);
+            if (plugin.isAboutToFail(row, now)) {
+                scheduler.pollSoon();
+            } else {
+                job.seen(row, polledAt, now);
+            }
             return;
         }
         job = new JobPoller(
@@ -181,16 +210,17 @@ final class ClusterPoller implements PollScheduler.Listener<Overview>, Applicati
                 live.add(id);
             }
         });
+        Setup read = setup.latest();
+        Setup current = read != null && plugin.isWorking(now) ? read.withPlugin(Setup.Plugin.WORKING) : read;
         if (lastReached == null
                 || !lastReached.equals(new ClusterReached(
                         cluster,
                         live,
                         overview.complete(),
                         setup.checkpointRoot(),
-                        setup.latest(),
+                        current,
                         lastReached.observedAt()))) {
-            lastReached =
-                    new ClusterReached(cluster, live, overview.complete(), setup.checkpointRoot(), setup.latest(), now);
+            lastReached = new ClusterReached(cluster, live, overview.complete(), setup.checkpointRoot(), current, now);
             events.add(lastReached);
         }
     }
@@ -199,6 +229,8 @@ final class ClusterPoller implements PollScheduler.Listener<Overview>, Applicati
     public void onFailure() {
         limiter.setOpen(false);
         lastReached = null;
+        plugin.missed();
+        jobs.values().forEach(JobPoller::useHandOver);
         applications.clusterMissed();
         setup.clusterMissed();
     }

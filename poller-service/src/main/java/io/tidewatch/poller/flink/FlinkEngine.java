@@ -6,13 +6,23 @@ import io.tidewatch.poller.loop.EventLoop;
 import io.tidewatch.poller.loop.EventSink;
 import io.tidewatch.poller.source.ClusterConnection;
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.Supplier;
 
-public record FlinkEngine(EventLoop loop, Supplier<Duration> metricsInterval) implements Engine {
+/** {@code pluginIntervals} has the {@code plugin.poll-interval} of each source. */
+public record FlinkEngine(
+        EventLoop loop, Supplier<Duration> metricsInterval, Supplier<Map<String, Duration>> pluginIntervals)
+        implements Engine {
     @Override
-    public Runnable watch(Cluster cluster, ClusterConnection connection, EventSink events) {
-        ClusterPoller poller = new ClusterPoller(cluster, connection, events, loop, metricsInterval);
+    public Watch watch(Cluster cluster, ClusterConnection connection, EventSink events) {
+        ClusterPoller poller = new ClusterPoller(
+                cluster,
+                connection,
+                events,
+                loop,
+                metricsInterval,
+                () -> pluginIntervals.get().getOrDefault(cluster.source(), Duration.ZERO));
         poller.start();
-        return poller::stop;
+        return poller;
     }
 }

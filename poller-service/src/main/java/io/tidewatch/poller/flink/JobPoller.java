@@ -5,11 +5,13 @@ import io.tidewatch.events.Cluster;
 import io.tidewatch.events.JobReport;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.JobType;
+import io.tidewatch.events.PluginSignalled;
 import io.tidewatch.flink.JobDetail;
 import io.tidewatch.flink.JobRow;
 import io.tidewatch.poller.engine.ClusterRequests;
 import io.tidewatch.poller.loop.EventLoop;
 import io.tidewatch.poller.watch.DetailRoute;
+import io.tidewatch.poller.watch.HandOver;
 import io.tidewatch.poller.watch.JobTracker;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
@@ -31,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 final class JobPoller {
     private static final Logger LOG = Logger.getLogger(JobPoller.class);
 
+    /** Flink's own replies say more than its plugin does, so they get this long to come. */
+    private static final Duration WAIT_BEFORE_HAND_OVER = Duration.ofSeconds(1);
+
     private final Cluster cluster;
     private final FlinkClient client;
     private final RequestLimiter limiter;
@@ -41,6 +46,7 @@ final class JobPoller {
 
     private final FlowPoller flow;
     private JobTracker tracker;
+    private HandOver handOver = HandOver.NONE;
     private @Nullable JobReport published;
     private @Nullable Cause applicationFailure;
     private boolean changePublished;
@@ -65,10 +71,36 @@ final class JobPoller {
         this.tracker = tracker;
     }
 
-    void seen(JobRow row, Instant now) {
-        if (row.equals(tracker.row())) {
-            return;
+    void seen(JobRow row, Instant askedAt, Instant now) {
+        if (!row.equals(tracker.row())) {
+            changed(row, now);
         }
+        if (row.state().isLive()) {
+            use(handOver.listedAsLive(askedAt));
+        }
+    }
+
+    void signalled(PluginSignalled signal) {
+        use(handOver.with(signal, loop.now()));
+        if (signal.end() != null) {
+            loop.at(loop.now().plus(WAIT_BEFORE_HAND_OVER), this::useHandOver);
+        }
+    }
+
+    /** For when the JobManager may have exited. Does nothing unless its plugin has signalled this job's end. */
+    void useHandOver() {
+        use(handOver.used());
+    }
+
+    private void use(HandOver next) {
+        boolean changesReport = (next.inUse() || handOver.inUse()) && !next.equals(handOver);
+        handOver = next;
+        if (changesReport && !stopped) {
+            publish(loop.now());
+        }
+    }
+
+    private void changed(JobRow row, Instant now) {
         if (tracker.isChangedBy(row)) {
             publish(now);
             changePublished = false;
@@ -105,6 +137,7 @@ final class JobPoller {
 
     /** A change that is still waiting for its details is published without them. */
     void stop() {
+        handOver = handOver.used();
         publish(loop.now());
         stopped = true;
         flow.setWorking(false, false);
@@ -167,7 +200,7 @@ final class JobPoller {
     }
 
     private void publish(Instant now) {
-        JobReport report = tracker.report(now, flow.load(), flow.flow());
+        JobReport report = handOver.complete(tracker.report(now, flow.load(), flow.flow()));
         if (applicationFailure != null && isCancelled(tracker.row())) {
             Instant end = tracker.row().modifiedAt();
             report = new JobReport(

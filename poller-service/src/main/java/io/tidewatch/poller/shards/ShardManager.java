@@ -1,5 +1,6 @@
 package io.tidewatch.poller.shards;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.tidewatch.events.Cluster;
@@ -8,6 +9,7 @@ import io.tidewatch.events.ClusterEnded;
 import io.tidewatch.events.ClusterRemoved;
 import io.tidewatch.events.ContainersCounted;
 import io.tidewatch.events.Heartbeat;
+import io.tidewatch.events.PluginSignalled;
 import io.tidewatch.events.SettingsStatus;
 import io.tidewatch.events.Text;
 import io.tidewatch.poller.discovery.Sources;
@@ -30,14 +32,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /** Polls the clusters, and lists the sources, of the shards that this poller owns. Runs on the loop. */
 @Singleton
-final class ShardManager {
+public final class ShardManager {
     private static final Logger LOG = Logger.getLogger(ShardManager.class);
 
-    private record RunningPoller(Cluster cluster, Runnable stop) {}
+    private record RunningPoller(Cluster cluster, Engine.Watch watch) {}
 
     private final Supplier<SettingsStatus> settingsStatus;
     private final KafkaSender sender;
@@ -61,7 +64,7 @@ final class ShardManager {
     ShardManager(CurrentSettings settings, Sources sources, KafkaSender sender, EventLoop loop) {
         Supplier<Duration> metricsInterval = settings.part(Settings::metricsInterval);
         this.engines = Map.of(
-                Cluster.FLINK, new FlinkEngine(loop, metricsInterval),
+                Cluster.FLINK, new FlinkEngine(loop, metricsInterval, settings.part(ShardManager::pluginIntervals)),
                 Cluster.SPARK, new SparkEngine(loop, metricsInterval));
         this.settingsStatus = settings::status;
         this.sender = sender;
@@ -74,6 +77,26 @@ final class ShardManager {
         loop.execute(() -> tick(loop.now()));
     }
 
+    private static Map<String, Duration> pluginIntervals(Settings settings) {
+        return settings.sources().entrySet().stream()
+                .collect(toMap(
+                        Map.Entry::getKey, source -> source.getValue().plugin().pollInterval()));
+    }
+
+    /** The listed cluster of this source that its plugin calls {@code name}. A fixed URL has only one, whatever the name. */
+    public Optional<String> clusterId(String source, String name) {
+        return Stream.of(source, name, source + "/" + name)
+                .filter(bySource.getOrDefault(source, Map.of())::containsKey)
+                .findFirst();
+    }
+
+    /** Returns false if this poller does not own the cluster's shard. */
+    public boolean offer(PluginSignalled signal) {
+        Optional.ofNullable(pollers.get(signal.cluster()))
+                .ifPresent(running -> running.watch().signalled(signal));
+        return owned.containsKey(shardOf(signal.cluster()));
+    }
+
     /** Only the clusters of a source that has changed are polled anew. */
     private void use(Map<String, Source> next) {
         Map<String, Source> before = sources;
@@ -83,8 +106,7 @@ final class ShardManager {
                 Optional.ofNullable(listers.remove(name)).ifPresent(SourceLister::stop);
                 for (String id : entriesOf(name).keySet()) {
                     Optional.ofNullable(pollers.remove(id))
-                            .map(RunningPoller::stop)
-                            .ifPresent(Runnable::run);
+                            .ifPresent(running -> running.watch().stop());
                     reconcile(id);
                 }
                 loop.runBlocking(Executors.callable(source::close));
@@ -132,7 +154,7 @@ final class ShardManager {
         RunningPoller running = pollers.get(id);
         if (running != null
                 && (entry == null || entry.isOver() || !running.cluster().equals(entry.cluster()))) {
-            running.stop().run();
+            running.watch().stop();
             pollers.remove(id);
         }
         if (shard != null && entry != null) {

@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 
 public record SparkEngine(EventLoop loop, Supplier<Duration> metricsInterval) implements Engine {
     @Override
-    public Runnable watch(Cluster cluster, ClusterConnection connection, EventSink events) {
+    public Watch watch(Cluster cluster, ClusterConnection connection, EventSink events) {
         ClusterRequests requests = new ClusterRequests(cluster, connection, loop);
         PollScheduler<SparkApplication> scheduler = new PollScheduler<>(cluster, connection, requests, events, loop);
         DriverPoller driver = new DriverPoller(cluster, requests, events, loop, metricsInterval);

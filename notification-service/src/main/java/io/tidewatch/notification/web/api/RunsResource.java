@@ -90,8 +90,9 @@ public final class RunsResource {
     public Page<ClusterQueries.ClusterJson> clusters(
             @QueryParam("q") @Nullable String text,
             @QueryParam("state") @Nullable String state,
+            @QueryParam("plugin") @Nullable String plugin,
             @BeanParam Paging paging) {
-        return clusterQueries.clusters(text, state, paging);
+        return clusterQueries.clusters(text, state, plugin, paging);
     }
 
     @GET

@@ -93,7 +93,7 @@ public final class FleetPages {
             @QueryParam("state") @Nullable String state,
             @BeanParam Paging paging,
             RoutingContext request) {
-        var list = clusterQueries.clusters(text, state, paging.atMost(StableList.ROWS));
+        var list = clusterQueries.clusters(text, state, null, paging.atMost(StableList.ROWS));
         boolean unreachable = "unreachable".equalsIgnoreCase(state);
         return Templates.clusters(
                         layouts.of(request),

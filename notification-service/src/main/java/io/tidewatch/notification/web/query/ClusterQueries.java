@@ -5,6 +5,7 @@ import io.tidewatch.database.Database;
 import io.tidewatch.events.Application;
 import io.tidewatch.events.Deployment;
 import io.tidewatch.events.Heartbeat;
+import io.tidewatch.events.Setup;
 import io.tidewatch.events.Stamp;
 import io.tidewatch.events.Uploads;
 import io.tidewatch.notification.fleet.HeartbeatStore;
@@ -24,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 public record ClusterQueries(Database database, Topics topics) {
     private static final String CLUSTERS = """
             SELECT *, unreachable_since IS NULL AS reachable, unreachable_cause AS cause, CAST(containers ->> 'count' AS integer) AS count,
-                shelf -> 'uploads' AS uploads, ARRAY(SELECT jsonb_array_elements_text(shelf -> 'lost')) AS lost_jars,
+                setup ->> 'plugin' AS plugin, shelf -> 'uploads' AS uploads, ARRAY(SELECT jsonb_array_elements_text(shelf -> 'lost')) AS lost_jars,
                 (SELECT count(*) FROM run WHERE run.cluster = cluster.id AND ended_at IS NULL) AS live_runs
             FROM cluster
             """;
 
-    /** {@code uploads} is null while they are not known. {@code lostJars} are names. */
+    /** {@code uploads} is null while they are not known. {@code lostJars} are names. {@code plugin} is null without one. */
     public record ClusterJson(
             String id,
             String source,
@@ -43,7 +44,8 @@ public record ClusterQueries(Database database, Topics topics) {
             @ColumnName("count") @Nullable Integer containers,
             @Nullable Uploads uploads,
             @Nullable Deployment deployment,
-            List<String> lostJars) {}
+            List<String> lostJars,
+            @Nullable String plugin) {}
 
     enum State {
         @JsonProperty("reachable")
@@ -70,10 +72,12 @@ public record ClusterQueries(Database database, Topics topics) {
     }
 
     /** {@code text} is part of an id, a source or an application's name. */
-    public Page<ClusterJson> clusters(@Nullable String text, @Nullable String state, Paging paging) {
+    public Page<ClusterJson> clusters(
+            @Nullable String text, @Nullable String state, @Nullable String plugin, Paging paging) {
         Listing listing = new Listing(CLUSTERS)
                 .where(Listing.contains("concat_ws(' ', id, source, application ->> 'name')"), Params.search(text))
                 .where("(unreachable_since IS NULL) = (? = 'REACHABLE')", Params.choice("state", state, State.class))
+                .where("setup ->> 'plugin' = lower(?)", Params.choice("plugin", plugin, Setup.Plugin.class))
                 .where("ending IS NULL AND NOT removed AND shard <> " + Stamp.ARCHIVES)
                 .byName("id COLLATE names", "id");
         return database.read(handle -> listing.page(handle, paging, ClusterJson.class));

@@ -22,9 +22,9 @@ public record EventFilter(
         LabelFilter labels) {
     private static final String PREFIX = "io.tidewatch.";
 
-    /** The topics of recovery may not exist. */
+    /** The optional topics may not exist. */
     private static final List<EventType> STREAMED = Stream.of(EventType.values())
-            .filter(type -> !type.topic().isForRecovery())
+            .filter(type -> !type.topic().isOptional())
             .toList();
 
     /** A type may lack its prefix, and its verb. None means all. */

@@ -1,0 +1,52 @@
+package io.tidewatch.flink;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.tidewatch.events.Cause;
+import io.tidewatch.events.JobState;
+import io.tidewatch.events.PluginSignalled;
+import io.tidewatch.events.Snapshot;
+import io.tidewatch.replies.BadReplyException;
+import io.tidewatch.replies.Reply;
+import java.time.Instant;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what the JobManager plugin posts. It is trusted no more than a cluster's reply. */
+public final class PluginSignals {
+    private PluginSignals() {}
+
+    public static PluginSignalled read(String cluster, byte[] body, Instant now) {
+        JsonNode signal = Reply.parse(body);
+        if (!signal.isObject()) {
+            throw new BadReplyException("the signal is not an object");
+        }
+        if (!signal.has("jobId")) {
+            return new PluginSignalled(cluster, null, null, null, now);
+        }
+        Cause failure = signal.has("trace")
+                ? Cause.of(Reply.text(signal, "trace"), Reply.requiredTime(signal, "failedAt"))
+                : null;
+        return new PluginSignalled(
+                cluster, Reply.text(signal, "jobId"), failure, signal.has("state") ? end(signal) : null, now);
+    }
+
+    private static PluginSignalled.End end(JsonNode signal) {
+        JobState state = Stream.of(JobState.FAILED, JobState.CANCELED, JobState.FINISHED)
+                .filter(end -> end.name().equals(signal.path("state").textValue()))
+                .findFirst()
+                .orElseThrow(() -> new BadReplyException("the signal has no usable \"state\""));
+        Instant at = Reply.requiredTime(signal, "endedAt");
+        return new PluginSignalled.End(
+                state, at, Reply.time(signal, "failingAt").orElse(null), snapshot(signal, at));
+    }
+
+    /** Flink's gauge shows "n/a" before the first checkpoint, and other words for one in the JobManager's memory. */
+    private static @Nullable Snapshot snapshot(JsonNode signal, Instant at) {
+        String path = signal.path("snapshotPath").asText();
+        if (!path.contains(":/")) {
+            return null;
+        }
+        Snapshot.Kind kind = Checkpoints.isCheckpointPath(path) ? Snapshot.Kind.CHECKPOINT : Snapshot.Kind.SAVEPOINT;
+        return new Snapshot(kind, Reply.number(signal, "snapshotId"), path, at, false);
+    }
+}
