@@ -46,6 +46,8 @@ final class FlinkInstallation {
                 "FLINK_PLUGINS_DIR", this.directory.resolve("plugins").toString());
         this.settings = defaults(restPort);
         settings.putAll(more);
+        // An empty value takes a default away.
+        settings.values().removeIf(String::isEmpty);
     }
 
     private Map<String, String> defaults(int port) {
@@ -136,7 +138,10 @@ final class FlinkInstallation {
                 ready);
     }
 
-    /** A JobManager that runs the counting job's {@code main()} with these arguments. */
+    /** In application mode the job's jar is not sent to it. */
+JavaProcess applicationTaskManager(BooleanSupplier ready) { return process("TaskManager", version.classPath(home) + File.pathSeparator + jobJar(), "org.apache.flink.runtime.taskexecutor.TaskManagerRunner", List.of(), ready); }
+
+/** A JobManager that runs the counting job's {@code main()} with these arguments. */
     JavaProcess application(List<String> jobArguments, BooleanSupplier ready) {
         List<String> arguments = new ArrayList<>(List.of("io.tidewatch.sandbox.job.CountingJob"));
         arguments.addAll(jobArguments);
