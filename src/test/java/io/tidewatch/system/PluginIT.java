@@ -181,7 +181,10 @@ class PluginIT {
             assertThat(rig.api.request("/clusters?q=unheard").body()).contains("plugin quiet");
             Command doctor = Command.run("doctor", "--url", rig.api.url(), "--data", directory.toString());
             assertThat(doctor.out()).contains("FAULT", "no signal arrives from the JobManager plugin of", "unheard");
-            Wait.until(() -> assertThat(Files.readAllLines(directory.resolve("JobManager.log"))).filteredOn(line -> line.contains("Cannot signal Tidewatch")).as("one line from the enricher, and one from the reporter").hasSize(2));
+            Wait.until(() -> assertThat(Files.readAllLines(directory.resolve("JobManager.log")))
+                    .filteredOn(line -> line.contains("Cannot signal Tidewatch"))
+                    .as("one line from the enricher, and one from the reporter")
+                    .hasSize(2));
 
             job.cancel();
             Wait.until(() -> assertThat(flink.isAlive()).isFalse());

@@ -139,9 +139,16 @@ final class FlinkInstallation {
     }
 
     /** In application mode the job's jar is not sent to it. */
-JavaProcess applicationTaskManager(BooleanSupplier ready) { return process("TaskManager", version.classPath(home) + File.pathSeparator + jobJar(), "org.apache.flink.runtime.taskexecutor.TaskManagerRunner", List.of(), ready); }
+    JavaProcess applicationTaskManager(BooleanSupplier ready) {
+        return process(
+                "TaskManager",
+                version.classPath(home) + File.pathSeparator + jobJar(),
+                "org.apache.flink.runtime.taskexecutor.TaskManagerRunner",
+                List.of(),
+                ready);
+    }
 
-/** A JobManager that runs the counting job's {@code main()} with these arguments. */
+    /** A JobManager that runs the counting job's {@code main()} with these arguments. */
     JavaProcess application(List<String> jobArguments, BooleanSupplier ready) {
         List<String> arguments = new ArrayList<>(List.of("io.tidewatch.sandbox.job.CountingJob"));
         arguments.addAll(jobArguments);

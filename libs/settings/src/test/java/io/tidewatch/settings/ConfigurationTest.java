@@ -118,6 +118,9 @@ class ConfigurationTest {
             OPS_SECRET | UNSET | tidewatch.alerts.receivers.ops.secret needs UNSET in the environment
             ${OPS_SECRET} | not base64! | tidewatch.alerts.receivers.ops.secret must be base64
             type: flink | type: yarn | tidewatch.sources.my-orders is of type yarn, and takes no .url
+            type: flink | type: flink, plugin.token: short | tidewatch.sources.my-orders.plugin.token needs 16 characters
+            type: flink | type: flink, plugin.poll-interval: 5m | tidewatch.sources.my-orders.plugin.poll-interval must be at most 1m
+            type: flink | type: spark, plugin.token: a-token-for-the-plugin | tidewatch.sources.my-orders.plugin is for Flink only
             type: flink | type: flink, job-name.pattern: "a(" | job-name.pattern is not a regular expression
             type: flink | type: flink, job-name.pattern: "a.*" | job-name.pattern needs a group
             poll-interval: 2s | grants.g: {user: u, file: /tmp/t} | tidewatch.grants.g.file must be a file on hdfs:

@@ -259,7 +259,12 @@ class UpdatesTest {
         for (List<Delivery> due = claim(second, name); !due.isEmpty(); due = claim(second, name)) {
             Delivery delivery = due.get(0);
             timeline.jdbi.useTransaction(handle -> {
-                Outcome outcome = make(Attempt.prepare(handle, messages, receiver, delivery, time(second)));
+                Outcome outcome = make(
+                        delivery.isFirstMessage() && delivery.payload() == null
+                                ? Attempt.prepareFirstMessages(
+                                                handle, messages, receiver, List.of(delivery), time(second))
+                                        .get(delivery.id())
+                                : Attempt.prepare(handle, messages, receiver, delivery, time(second)));
                 boolean skipped = outcome instanceof Outcome.Skipped;
                 if (skipped) {
                     receiver.got().add("skipped: " + outcome.answer());
