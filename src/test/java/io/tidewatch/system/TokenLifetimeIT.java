@@ -80,7 +80,8 @@ class TokenLifetimeIT {
                 .submit(FlinkOnYarn.Mode.APPLICATION, plan("shipped"), printed);
         Instant start = Instant.now();
 
-        rig.hook.await("control", "token-expiring firing");
+        // On a slow machine it has died by the time the others are submitted.
+        Wait.until(() -> assertThat(rig.hook.told("control")).startsWith("token-expiring firing"));
         tokens.kill();
         Stores.start(tokens);
         Instant died = Instant.parse(
