@@ -14,6 +14,7 @@ import io.tidewatch.system.rig.ScriptedCluster;
 import io.tidewatch.system.rig.ScriptedJob;
 import io.tidewatch.system.rig.Subscription;
 import io.tidewatch.system.rig.Wait;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -125,6 +126,13 @@ class TeamsIT {
 
         assertThat(names("jobs?label=team=payments&label=env=prod&source=east", "/name"))
                 .containsExactly("pay-eu", "refunds");
+        List<String> paged = new ArrayList<>();
+        for (String cursor = ""; cursor != null; ) {
+            JsonNode page = api.get("runs?label=team=payments&limit=1&cursor=%s", cursor);
+            page.path("items").forEach(run -> paged.add(run.path("id").asText()));
+            cursor = page.path("next").textValue();
+        }
+        assertThat(paged).hasSizeGreaterThan(1).isEqualTo(names("runs?label=team=payments&since=30d", "/id"));
         assertThat(names("runs?label=team=payments&job=refunds&since=1h", "/labels/env"))
                 .containsExactly("prod");
         assertThat(names("alerts?label=team=payments", "/job/name")).containsExactly("refunds", "pay-eu");

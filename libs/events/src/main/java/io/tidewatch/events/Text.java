@@ -105,9 +105,15 @@ public final class Text {
 
     private static String storable(String text) {
         // Every stack trace passes here several times, and the pattern is slow.
-        for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) == 0 || Character.isSurrogate(text.charAt(i))) {
-                return UNSTORABLE.matcher(text).replaceAll("\uFFFD");
+        int i = 0;
+        while (i < text.length()) {
+            char next = text.charAt(i++);
+            if (next == 0 || next >= Character.MIN_SURROGATE) {
+                int whole = text.codePointAt(i - 1);
+                if (whole == 0 || Character.getType(whole) == Character.SURROGATE) {
+                    return UNSTORABLE.matcher(text).replaceAll("\uFFFD");
+                }
+                i += Character.charCount(whole) - 1;
             }
         }
         return text;

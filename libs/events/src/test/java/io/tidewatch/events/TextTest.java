@@ -14,6 +14,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class TextTest {
     @Test
+    void onlyANulAndHalfASurrogatePairAreReplaced() {
+        assertThat(Text.message("💥\uFFFF💥")).isEqualTo("💥\uFFFF💥");
+        assertThat(Text.message("💥\uD83D")).isEqualTo("💥\uFFFD");
+        assertThat(Text.message("💥\uDCA5a")).isEqualTo("💥\uFFFDa");
+        assertThat(Text.message("\uD83D💥")).isEqualTo("\uFFFD💥");
+        assertThat(Text.message("💥\0")).isEqualTo("💥\uFFFD");
+    }
+
+    @Test
     void anyTextBecomesBoundedAndStorableAndThenStaysAsItIs() {
         Random random = new Random(1);
         String[] pieces = {"a", "\0", "🚀", "\ud83d", "\ude80", "订", "\n"};

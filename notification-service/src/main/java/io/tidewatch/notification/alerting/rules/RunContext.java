@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.tidewatch.events.Flow;
 import io.tidewatch.events.Streaming;
 import io.tidewatch.events.Vitals;
+import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.fleet.ClusterState;
 import io.tidewatch.notification.fleet.Health;
 import io.tidewatch.notification.fleet.LoadHistory;
@@ -27,13 +28,13 @@ public record RunContext(Run run, RuleClock clock, Map<String, RuleValues> setti
         RuleClock clock = new RuleClock(knownUntil.filter(now -> cluster.unreachable() == null
                 && polled != null
                 && now.isAfter(polled.at().plus(JOBS_FOLLOW_WITHIN))));
-        return new RunContext(
-                run,
-                clock,
-                alerts.policy()
-                        .valuesForJob(
-                                alerts.labels(List.of(run)).each().findFirst().orElseThrow()),
-                alerts);
+        AlertPolicy policy = alerts.policy();
+        // Only an override needs the job's labels, which are slow to work out for every checkpoint of a fleet.
+        Map<String, RuleValues> settings = policy.settings().overrides().isEmpty()
+                ? policy.rules().forAllJobs()
+                : policy.valuesForJob(
+                        alerts.labels(List.of(run)).each().findFirst().orElseThrow());
+        return new RunContext(run, clock, settings, alerts);
     }
 
     Health health() {

@@ -162,7 +162,7 @@ public record FleetQueries(Handle handle) {
 
     public List<Row> rows(List<UUID> ids, Instant now, Diagnoses diagnoses) {
         return handle.createQuery(ROWS)
-                .bindArray("ids", UUID.class, ids)
+                .bind("ids", Sql.uuids(ids))
                 .map((row, context) -> new Row(
                         Sql.id(row, "row_id"),
                         RunQueries.JobJson.read(row, now, diagnoses),

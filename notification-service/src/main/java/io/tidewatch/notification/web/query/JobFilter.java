@@ -13,6 +13,13 @@ public record JobFilter(
         @QueryParam("source") @Nullable String source,
         @QueryParam("since") @Nullable String since,
         @QueryParam("label") List<String> labels) {
+    boolean isOnlyByLabel() {
+        return job == null
+                && source == null
+                && since == null
+                && LabelFilter.checked(labels).ofJob() != null;
+    }
+
     /** For a query that has the tables run and job. {@code since} keeps the runs that were live at that time or later. */
     Listing applyTo(Listing listing, Instant now) {
         return listing.where(RunQueries.NAMED, Params.name(job))

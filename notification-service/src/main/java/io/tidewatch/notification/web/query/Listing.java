@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.mapper.Mappers;
@@ -35,6 +36,7 @@ final class Listing {
     private String order = "";
     private String afterCursor = "";
     private String cursorColumns = "";
+    private List<String> cursorKey = List.of("cursor_key");
 
     /** {@code select} starts with SELECT. */
     Listing(String select) {
@@ -84,7 +86,9 @@ final class Listing {
                 (rank, name COLLATE names, id) > (CAST(split_part(:sortKey, ' ', 1) AS bigint),
                     substr(:sortKey, strpos(:sortKey, ' ') + 1) COLLATE names, CAST(:id AS uuid))
                 """;
-        return sorted("rank, name COLLATE names, id", after, "rank || ' ' || name", "id");
+        // Joined in Java: in the query, that would be done for every row before the sort.
+        cursorKey = List.of("rank", "cursor_key");
+        return sorted("rank, name COLLATE names, id", after, "name", "id");
     }
 
     /** A listing of {@code outer}, in which the table {@code found} holds this one's rows. They are worked out once. */
@@ -108,17 +112,26 @@ final class Listing {
     }
 
     /** Passes {@code specialize} on, without which a record's mapper would match its columns anew for each row. */
-    private record WithCursor<T>(RowMapper<T> mapper) implements RowMapper<Map.Entry<T, Cursor>> {
+    private record WithCursor<T>(RowMapper<T> mapper, List<String> keyColumns)
+            implements RowMapper<Map.Entry<T, Cursor>> {
         @Override
         public Map.Entry<T, Cursor> map(ResultSet row, StatementContext context) throws SQLException {
-            return Map.entry(
-                    mapper.map(row, context), new Cursor(row.getString("cursor_key"), row.getString("cursor_id")));
+            StringJoiner key = new StringJoiner(" ");
+            for (String column : keyColumns) {
+                key.add(row.getString(column));
+            }
+            return Map.entry(mapper.map(row, context), new Cursor(key.toString(), row.getString("cursor_id")));
         }
 
         @Override
         public RowMapper<Map.Entry<T, Cursor>> specialize(ResultSet row, StatementContext context) throws SQLException {
-            return new WithCursor<>(mapper.specialize(row, context));
+            return new WithCursor<>(mapper.specialize(row, context), keyColumns);
         }
+    }
+
+    /** The condition that leaves out the earlier pages. */
+    String afterCursor(Paging paging) {
+        return paging.after().isPresent() ? afterCursor : "true";
     }
 
     /** For a record whose components are named as the columns are. */
@@ -130,13 +143,13 @@ final class Listing {
     <T> Page<T> page(Handle handle, Paging paging, RowMapper<T> mapper) {
         int limit = paging.size();
         Optional<Cursor> cursor = paging.after();
-        String where = String.join(" AND ", conditions) + (cursor.isPresent() ? " AND " + afterCursor : "");
+        String where = String.join(" AND ", conditions) + " AND " + afterCursor(paging);
         String sql = cursorColumns + select.substring("SELECT".length()) + " WHERE " + where + " ORDER BY " + order
                 + " LIMIT " + (limit + 1);
         try (Query query = handle.createQuery(sql).bindMap(values).addCustomizer(PLANNED_EACH_TIME)) {
             cursor.ifPresent(query::bindMethods);
             List<Map.Entry<T, Cursor>> rows =
-                    query.map(new WithCursor<>(mapper)).list();
+                    query.map(new WithCursor<>(mapper, cursorKey)).list();
             List<T> items = rows.stream().limit(limit).map(Map.Entry::getKey).toList();
             return new Page<>(
                     items, rows.size() > limit ? rows.get(limit - 1).getValue().encode() : null);

@@ -7,20 +7,24 @@ import io.tidewatch.events.Streaming;
 import io.tidewatch.notification.fleet.Diagnoses;
 import io.tidewatch.notification.fleet.Run;
 import io.tidewatch.notification.fleet.RunStore;
+import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.ProblemException;
 import jakarta.inject.Singleton;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs, runs and their batches. */
 @Singleton
 public record RunQueries(Database database, Supplier<Diagnoses> diagnoses, Clock clock) {
+    private static final int FEW_JOBS = 300;
     private static final String RUNS = "SELECT " + RunJson.COLUMNS
             + " FROM run JOIN job ON job.id = run.job JOIN cluster ON cluster.id = run.cluster";
 
@@ -60,8 +64,30 @@ public record RunQueries(Database database, Supplier<Diagnoses> diagnoses, Clock
                 .where("run.state = ?", state)
                 .where("run.cluster = ?", cluster)
                 .newestFirst("run.started_at", "run.id");
-        return database.read(handle -> listing.page(
-                handle, paging, (row, context) -> RunJson.read(row, clock.instant(), false, diagnoses.get())));
+        return database.read(handle -> {
+            if (filter.isOnlyByLabel() && state == null && cluster == null) {
+                narrowToNewestOfEachJob(handle, listing, filter, paging);
+            }
+            return listing.page(
+                    handle, paging, (row, context) -> RunJson.read(row, clock.instant(), false, diagnoses.get()));
+        });
+    }
+
+    /** For the runs of a few jobs, PostgreSQL would read those of all jobs, newest first, until it has a page. */
+    private static void narrowToNewestOfEachJob(Handle handle, Listing listing, JobFilter filter, Paging paging) {
+        List<UUID> jobs = handle.select(
+                        "SELECT id FROM job WHERE labels @> CAST(? AS jsonb) LIMIT ?",
+                        LabelFilter.checked(filter.labels()).ofJob(),
+                        FEW_JOBS + 1)
+                .mapTo(UUID.class)
+                .list();
+        if (jobs.size() <= FEW_JOBS) {
+            String page = "ORDER BY started_at DESC, id DESC LIMIT " + (paging.size() + 1);
+            listing.where(
+                    "run.id IN (SELECT id FROM unnest(?) wanted, LATERAL (SELECT id, started_at FROM run WHERE job = wanted AND %s %s) own %2$s)"
+                            .formatted(listing.afterCursor(paging), page),
+                    Sql.uuids(jobs));
+        }
     }
 
     public RunJson run(UUID id) {
