@@ -721,6 +721,16 @@ components:
             failingAt: { $ref: "#/components/schemas/OptionalTime" }
             snapshot: { $ref: "#/components/schemas/Snapshot" }
         receivedAt: { $ref: "#/components/schemas/Time" }
+        snapshots:
+          type: array
+          description: In a heartbeat, the last snapshot of each job that has completed one since the heartbeat before.
+          items:
+            type: object
+            properties:
+              jobId: { type: string }
+              snapshot: { $ref: "#/components/schemas/Snapshot" }
+              bytes: { type: integer }
+              durationMs: { type: integer }
     Cause:
       type: [object, "null"]
       properties:

@@ -1,6 +1,7 @@
 package io.tidewatch.system;
 
 import static io.tidewatch.system.rig.JobManagerPlugin.TOKEN;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -119,6 +120,51 @@ class PluginIT {
             assertThat(Files.readString(directory.resolve("TaskManager.log"))).doesNotContain("Tidewatch");
             assertThat(rig.logs()).doesNotContain(TOKEN);
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void checkpointsComeWithTheHeartbeats(FlinkVersion version) throws IOException {
+        String source = "checkpoints-" + version.name();
+        Path directory = rig.directory.resolve(source);
+        Map<String, String> settings =
+                JobManagerPlugin.install(directory, POLLER.url(), source, Map.of("web.checkpoints.history", "1000"));
+        try (FlinkCluster flink = new FlinkCluster(version, Stores.HOME, directory, settings, Map.of())) {
+            Stores.start(flink);
+            FlinkJob job = flink.submit(JobPlan.named(source));
+            try (LoadBalancer route = new LoadBalancer(flink.url())) {
+                rig.source(source, route.url());
+                setToken(source);
+                Wait.until(() -> assertThat(checkpointsOf(job)).hasSizeGreaterThan(3));
+                int known = checkpointsOf(job).size();
+                long asked = route.requests("/checkpoints");
+
+                Wait.until(() -> assertThat(checkpointsOf(job)).hasSizeGreaterThan(known + 3));
+                assertThat(route.requests("/checkpoints") - asked).isLessThan(2);
+            }
+            List<String> stored = checkpointsOf(job);
+            Wait.until(() -> assertThat(flink.rest()
+                            .get("/jobs/" + job.id() + "/checkpoints")
+                            .path("history")
+                            .valueStream()
+                            .map(entry -> Stream.of(
+                                            "id",
+                                            "latest_ack_timestamp",
+                                            "state_size",
+                                            "end_to_end_duration",
+                                            "external_path")
+                                    .map(field -> entry.path(field).asText())
+                                    .collect(joining(" "))))
+                    .containsAll(stored));
+            rig.unset("sources." + source);
+        }
+    }
+
+    private static List<String> checkpointsOf(FlinkJob job) {
+        return rig.sql("""
+                SELECT concat_ws(' ', checkpoint_id, CAST(extract(epoch FROM completed_at) * 1000 AS bigint), bytes, duration_ms, path)
+                FROM notification.snapshot JOIN notification.run ON run.id = snapshot.run WHERE engine_job_id = '%s'
+                """.formatted(job.id()));
     }
 
     /** The poller cannot reach the JobManager from before the failure on, so all that it learns is from the plugin. */

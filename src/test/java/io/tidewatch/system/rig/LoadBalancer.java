@@ -10,6 +10,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Sends each GET to a random one of its servers that is up, as a Kubernetes Service does with connections. */
@@ -17,6 +18,7 @@ public final class LoadBalancer implements AutoCloseable {
     private final HttpClient client =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final List<String> urls;
+    private final List<String> paths = new CopyOnWriteArrayList<>();
     private final HttpServer server;
 
     public LoadBalancer(String... urls) {
@@ -28,7 +30,12 @@ public final class LoadBalancer implements AutoCloseable {
         return "http://" + Ports.LOOPBACK + ":" + server.getAddress().getPort();
     }
 
+    public long requests(String pathEnd) {
+        return paths.stream().filter(path -> path.endsWith(pathEnd)).count();
+    }
+
     private void forward(HttpExchange exchange) throws IOException {
+        paths.add(exchange.getRequestURI().getPath());
         int first = ThreadLocalRandom.current().nextInt(urls.size());
         for (int tried = 0; tried < urls.size(); tried++) {
             URI target = URI.create(urls.get((first + tried) % urls.size()) + exchange.getRequestURI());

@@ -3,6 +3,7 @@ package io.tidewatch.events;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,19 +12,31 @@ import org.jspecify.annotations.Nullable;
  * @param cluster the cluster's id
  * @param jobId null for a heartbeat
  * @param failure a failure of that job, which Flink may restart after it
+ * @param snapshots those that have completed since the heartbeat before
  */
 public record PluginSignalled(
         String cluster,
         @Nullable String jobId,
         @Nullable Cause failure,
         @Nullable End end,
-        Instant receivedAt) implements Event {
+        Instant receivedAt,
+        List<Completed> snapshots)
+        implements Event {
+    public static final int MAX_SNAPSHOTS = 200;
+
+    /** A job's latest checkpoint or savepoint. */
+    public record Completed(String jobId, Snapshot snapshot, long bytes, long durationMs) {
+        public Completed {
+            jobId = Text.name(requireNonNull(jobId, "jobId"));
+            requireNonNull(snapshot, "snapshot");
+        }
+    }
 
     /**
      * How a job ended. The times are by the JobManager's clock.
      *
      * @param failingAt when it began to fail, if it did
-     * @param snapshot its last. Flink 1.20 does not say when that completed, so it has the time of the end.
+     * @param snapshot its last
      */
     public record End(
             JobState state,
@@ -43,6 +56,14 @@ public record PluginSignalled(
         cluster = Text.name(requireNonNull(cluster, "cluster"));
         jobId = jobId == null ? null : Text.name(jobId);
         receivedAt = Times.checked(receivedAt, "receivedAt");
+        snapshots = snapshots == null
+                ? List.of()
+                : List.copyOf(snapshots.subList(0, Math.min(MAX_SNAPSHOTS, snapshots.size())));
+    }
+
+    public PluginSignalled(
+            String cluster, @Nullable String jobId, @Nullable Cause failure, @Nullable End end, Instant receivedAt) {
+        this(cluster, jobId, failure, end, receivedAt, List.of());
     }
 
     @Override

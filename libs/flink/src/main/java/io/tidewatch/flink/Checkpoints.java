@@ -3,12 +3,14 @@ package io.tidewatch.flink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tidewatch.events.PluginSignalled;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Snapshots;
 import io.tidewatch.events.Text;
 import io.tidewatch.replies.Reply;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +54,33 @@ public record Checkpoints(
 
     public Checkpoints(Snapshots latest, int restores, long bytes, long durationMs, List<String> failures) {
         this(latest, restores, bytes, durationMs, failures, null);
+    }
+
+    /** What Flink would reply after that checkpoint. Empty unless it is the last one, or a later one in the same directory. */
+    public Optional<Checkpoints> followedBy(PluginSignalled.Completed completed) {
+        Snapshot last = latest.checkpoint();
+        Snapshot next = completed.snapshot();
+        if (next.equals(last)) {
+            return Optional.of(this);
+        }
+        if (last == null
+                || last.path() == null
+                || counts == null
+                || !next.completedAt().isAfter(last.completedAt())) {
+            return Optional.empty();
+        }
+        String expected = last.path().substring(0, last.path().lastIndexOf('/') + 1) + "chk-" + next.checkpointId();
+        // No reply has this listing, so the failures that the next one counts are not taken for new ones.
+        Counts unlisted = new Counts(counts.failed(), List.of(next.checkpointId()), null);
+        return expected.equals(next.path())
+                ? Optional.of(new Checkpoints(
+                        latest.updatedBy(new Snapshots(next, null, null)),
+                        restores,
+                        completed.bytes(),
+                        completed.durationMs(),
+                        List.of(),
+                        unlisted))
+                : Optional.empty();
     }
 
     /** Whether the job gave the checkpoint up because it was starting, restarting or stopping. */

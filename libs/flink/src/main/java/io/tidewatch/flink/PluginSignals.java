@@ -8,6 +8,7 @@ import io.tidewatch.events.Snapshot;
 import io.tidewatch.replies.BadReplyException;
 import io.tidewatch.replies.Reply;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +22,25 @@ public final class PluginSignals {
             throw new BadReplyException("the signal is not an object");
         }
         if (!signal.has("jobId")) {
-            return new PluginSignalled(cluster, null, null, null, now);
+            return new PluginSignalled(cluster, null, null, null, now, completed(signal.path("snapshots")));
         }
         Cause failure = signal.has("trace")
                 ? Cause.of(Reply.text(signal, "trace"), Reply.requiredTime(signal, "failedAt"))
                 : null;
         return new PluginSignalled(
                 cluster, Reply.text(signal, "jobId"), failure, signal.has("state") ? end(signal) : null, now);
+    }
+
+    private static List<PluginSignalled.Completed> completed(JsonNode snapshots) {
+        return snapshots
+                .valueStream()
+                .flatMap(item -> Stream.ofNullable(snapshot(item, Reply.requiredTime(item, "snapshotAt")))
+                        .map(snapshot -> new PluginSignalled.Completed(
+                                Reply.text(item, "jobId"),
+                                snapshot,
+                                item.path("snapshotBytes").asLong(),
+                                item.path("snapshotDurationMs").asLong())))
+                .toList();
     }
 
     private static PluginSignalled.End end(JsonNode signal) {
@@ -37,10 +50,13 @@ public final class PluginSignals {
                 .orElseThrow(() -> new BadReplyException("the signal has no usable \"state\""));
         Instant at = Reply.requiredTime(signal, "endedAt");
         return new PluginSignalled.End(
-                state, at, Reply.time(signal, "failingAt").orElse(null), snapshot(signal, at));
+                state,
+                at,
+                Reply.time(signal, "failingAt").orElse(null),
+                snapshot(signal, Reply.time(signal, "snapshotAt").orElse(at)));
     }
 
-    /** Flink's gauge shows "n/a" before the first checkpoint, and other words for one in the JobManager's memory. */
+    /** Flink gives words in place of a path for one in the JobManager's memory. */
     private static @Nullable Snapshot snapshot(JsonNode signal, Instant at) {
         String path = signal.path("snapshotPath").asText();
         if (!path.contains(":/")) {

@@ -20,6 +20,7 @@ import io.tidewatch.poller.loop.EventLoop;
 import io.tidewatch.poller.loop.EventSink;
 import io.tidewatch.poller.source.ClusterConnection;
 import io.tidewatch.poller.watch.ClockOffset;
+import io.tidewatch.poller.watch.FailureBacklog;
 import io.tidewatch.poller.watch.JobTracker;
 import io.tidewatch.poller.watch.MissingJobs;
 import io.tidewatch.poller.watch.PluginTracker;
@@ -42,6 +43,7 @@ final class ClusterPoller implements PollScheduler.Listener<Overview>, Applicati
     private static final Logger LOG = Logger.getLogger(ClusterPoller.class);
 
     private static final int CLOCK_TIMEOUT_MS = 2_000;
+    private static final Duration CLOCK_TOLERANCE = Duration.ofSeconds(30);
 
     private final Cluster cluster;
     private final PollScheduler<Overview> scheduler;
@@ -61,6 +63,7 @@ final class ClusterPoller implements PollScheduler.Listener<Overview>, Applicati
     private Duration clockOffset = Duration.ZERO;
     private final Supplier<Duration> metricsInterval;
     private final Supplier<Duration> pluginInterval;
+    private final FailureBacklog failures;
     private final PluginTracker plugin = new PluginTracker();
     private Instant polledAt = Instant.EPOCH;
 
@@ -70,7 +73,9 @@ final class ClusterPoller implements PollScheduler.Listener<Overview>, Applicati
             EventSink events,
             EventLoop loop,
             Supplier<Duration> metricsInterval,
-            Supplier<Duration> pluginInterval) {
+            Supplier<Duration> pluginInterval,
+            FailureBacklog failures) {
+        this.failures = failures;
         this.cluster = cluster;
         this.events = events;
         this.loop = loop;
@@ -97,6 +102,14 @@ final class ClusterPoller implements PollScheduler.Listener<Overview>, Applicati
     @Override
     public void signalled(PluginSignalled signal) {
         plugin.heard(signal, loop.now());
+        // Snapshots are ordered by time, so one from the future would hide the real ones.
+        Instant latest = loop.now().plus(clockOffset).plus(CLOCK_TOLERANCE);
+        for (PluginSignalled.Completed completed : signal.snapshots()) {
+            JobPoller job = jobs.get(completed.jobId());
+            if (job != null && completed.snapshot().completedAt().isBefore(latest)) {
+                job.signalled(completed);
+            }
+        }
         if (signal.jobId() != null) {
             Optional.ofNullable(jobs.get(signal.jobId())).ifPresent(job -> job.signalled(signal));
             scheduler.pollSoon();
@@ -162,7 +175,7 @@ final class ClusterPoller implements PollScheduler.Listener<Overview>, Applicati
             if (plugin.isAboutToFail(row, now)) {
                 scheduler.pollSoon();
             } else {
-                job.seen(row, polledAt, now);
+                job.seen(row, polledAt, now, failures);
             }
             return;
         }

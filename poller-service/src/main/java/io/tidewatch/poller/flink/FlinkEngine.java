@@ -5,14 +5,23 @@ import io.tidewatch.poller.engine.Engine;
 import io.tidewatch.poller.loop.EventLoop;
 import io.tidewatch.poller.loop.EventSink;
 import io.tidewatch.poller.source.ClusterConnection;
+import io.tidewatch.poller.watch.FailureBacklog;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Supplier;
 
 /** {@code pluginIntervals} has the {@code plugin.poll-interval} of each source. */
 public record FlinkEngine(
-        EventLoop loop, Supplier<Duration> metricsInterval, Supplier<Map<String, Duration>> pluginIntervals)
+        EventLoop loop,
+        Supplier<Duration> metricsInterval,
+        Supplier<Map<String, Duration>> pluginIntervals,
+        FailureBacklog failures)
         implements Engine {
+    public FlinkEngine(
+            EventLoop loop, Supplier<Duration> metricsInterval, Supplier<Map<String, Duration>> pluginIntervals) {
+        this(loop, metricsInterval, pluginIntervals, new FailureBacklog());
+    }
+
     @Override
     public Watch watch(Cluster cluster, ClusterConnection connection, EventSink events) {
         ClusterPoller poller = new ClusterPoller(
@@ -21,7 +30,8 @@ public record FlinkEngine(
                 events,
                 loop,
                 metricsInterval,
-                () -> pluginIntervals.get().getOrDefault(cluster.source(), Duration.ZERO));
+                () -> pluginIntervals.get().getOrDefault(cluster.source(), Duration.ZERO),
+                failures);
         poller.start();
         return poller;
     }

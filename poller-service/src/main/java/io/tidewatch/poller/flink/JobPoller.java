@@ -11,6 +11,7 @@ import io.tidewatch.flink.JobRow;
 import io.tidewatch.poller.engine.ClusterRequests;
 import io.tidewatch.poller.loop.EventLoop;
 import io.tidewatch.poller.watch.DetailRoute;
+import io.tidewatch.poller.watch.FailureBacklog;
 import io.tidewatch.poller.watch.HandOver;
 import io.tidewatch.poller.watch.JobTracker;
 import io.vertx.core.AsyncResult;
@@ -49,6 +50,7 @@ final class JobPoller {
     private HandOver handOver = HandOver.NONE;
     private @Nullable JobReport published;
     private @Nullable Cause applicationFailure;
+    private Duration extraWait = Duration.ZERO;
     private boolean changePublished;
     private long timer = -1;
     private boolean stopped;
@@ -71,7 +73,10 @@ final class JobPoller {
         this.tracker = tracker;
     }
 
-    void seen(JobRow row, Instant askedAt, Instant now) {
+    void seen(JobRow row, Instant askedAt, Instant now, FailureBacklog failures) {
+        if (row.state() != state()) {
+            extraWait = row.state() == JobState.FAILED ? failures.add(now) : Duration.ZERO;
+        }
         if (!row.equals(tracker.row())) {
             changed(row, now);
         }
@@ -85,6 +90,11 @@ final class JobPoller {
         if (signal.end() != null) {
             loop.at(loop.now().plus(WAIT_BEFORE_HAND_OVER), this::useHandOver);
         }
+    }
+
+    void signalled(PluginSignalled.Completed completed) {
+        tracker = tracker.signalled(completed, loop.now());
+        advance();
     }
 
     /** For when the JobManager may have exited. Does nothing unless its plugin has signalled this job's end. */
@@ -153,10 +163,11 @@ final class JobPoller {
     void advance() {
         flow.setWorking(tracker.works(), tracker.type() != JobType.BATCH);
         Instant now = loop.now();
-        if (!tracker.isWaitingForDetails(now)) {
+        if (!tracker.isWaitingForDetails(now.minus(extraWait))) {
             publish(now);
         }
-        List<Instant> wakeUps = new ArrayList<>(tracker.deadline(now).stream().toList());
+        List<Instant> wakeUps = new ArrayList<>();
+        tracker.deadline(now.minus(extraWait)).ifPresent(deadline -> wakeUps.add(deadline.plus(extraWait)));
         for (DetailRoute route : DetailRoute.values()) {
             tracker.due(route).filter(unused -> !pending.containsKey(route)).ifPresent(due -> {
                 if (due.isAfter(now)) {
@@ -200,7 +211,7 @@ final class JobPoller {
     }
 
     private void publish(Instant now) {
-        JobReport report = handOver.complete(tracker.report(now, flow.load(), flow.flow()));
+        JobReport report = handOver.complete(tracker.report(now.minus(extraWait), flow.load(), flow.flow()));
         if (applicationFailure != null && isCancelled(tracker.row())) {
             Instant end = tracker.row().modifiedAt();
             report = new JobReport(

@@ -38,7 +38,6 @@ final class SignalForwarder {
     private final Outages outages;
     private final ShardManager shards;
     private final EventLoop loop;
-    private volatile boolean topicExists;
 
     SignalForwarder(
             @Identifier("default-kafka-broker") Map<String, Object> kafka,
@@ -58,15 +57,13 @@ final class SignalForwarder {
     }
 
     void start(@Observes StartupEvent event) {
-        var unused = topics.whenSetUp(Topic.PLUGIN_SIGNALS).thenRun(() -> {
-            topicExists = true;
-            Threads.start("plugin-signals", () -> outages.outlast(READING, this::read));
-        });
+        var unused = topics.whenSetUp(Topic.PLUGIN_SIGNALS)
+                .thenRun(() -> Threads.start("plugin-signals", () -> outages.outlast(READING, this::read)));
     }
 
     /** Fails if Kafka does not take it soon. The plugin then sends it again. */
     Future<Void> forward(PluginSignalled signal) {
-        return topicExists
+        return topics.whenSetUp(Topic.PLUGIN_SIGNALS).toCompletableFuture().isDone()
                 ? loop.await(publisher.send(signal, UUID.randomUUID())).timeout(1, TimeUnit.SECONDS)
                 : Future.failedFuture("the topic does not exist yet");
     }

@@ -10,6 +10,7 @@ import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Snapshots;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,10 +72,9 @@ public record HandOver(
         return at != null && Duration.between(at, failingAt).abs().compareTo(SAME_FAILURE) <= 0 ? failure : null;
     }
 
-    /** Ids only rise within one run. */
     private static @Nullable Snapshots withSnapshot(@Nullable Snapshots reported, @Nullable Snapshot last) {
         Snapshots known = requireNonNullElse(reported, Snapshots.NONE);
-        if (last == null || known.newestFirst().stream().anyMatch(seen -> seen.checkpointId() >= last.checkpointId())) {
+        if (last == null || known.newestFirst().stream().anyMatch(seen -> Objects.equals(seen.path(), last.path()))) {
             return reported;
         }
         return known.updatedBy(

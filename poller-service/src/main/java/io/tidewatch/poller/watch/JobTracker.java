@@ -1,9 +1,12 @@
 package io.tidewatch.poller.watch;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.tidewatch.events.Flow;
 import io.tidewatch.events.JobReport;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.JobType;
+import io.tidewatch.events.PluginSignalled;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Snapshots;
 import io.tidewatch.events.Vitals;
@@ -38,6 +41,12 @@ public final class JobTracker {
     private static final List<Duration> METRIC_READS =
             List.of(FLINK_CACHE_TIME, Duration.ofSeconds(12), Duration.ofSeconds(15));
 
+    /** The plugin signals a checkpoint with its next heartbeat, which is at most 5 s later. */
+    private static final Duration SIGNAL_DELAY = Duration.ofSeconds(8);
+
+    /** A heartbeat has only a job's last snapshot, so a savepoint can be hidden by the checkpoint after it. */
+    private static final Duration LONGEST_WITH_SIGNALS = Duration.ofMinutes(10);
+
     private static final List<DetailRoute> AWAITED_ROUTES =
             List.of(DetailRoute.FAILURES, DetailRoute.CHECKPOINTS, DetailRoute.CHECKPOINT_SETTINGS, DetailRoute.CONFIG);
 
@@ -51,6 +60,9 @@ public final class JobTracker {
     private final JobDetails known;
     private final CheckpointProgress progress;
 
+    /** When to ask for the checkpoints, if the plugin has signalled one since they were last asked for. */
+    private final @Nullable Instant checkpointsDue;
+
     private JobTracker(
             JobRow row,
             Instant changedAt,
@@ -58,7 +70,8 @@ public final class JobTracker {
             Map<DetailRoute, Instant> tried,
             Map<DetailRoute, Instant> answered,
             JobDetails known,
-            CheckpointProgress progress) {
+            CheckpointProgress progress,
+            @Nullable Instant checkpointsDue) {
         this.row = row;
         this.changedAt = changedAt;
         this.freshAt = freshAt;
@@ -66,6 +79,7 @@ public final class JobTracker {
         this.answered = answered;
         this.known = known;
         this.progress = progress;
+        this.checkpointsDue = checkpointsDue;
     }
 
     public static JobTracker first(JobRow row, Instant now) {
@@ -83,7 +97,8 @@ public final class JobTracker {
                 Map.of(),
                 Map.of(),
                 JobDetails.EMPTY,
-                CheckpointProgress.UNKNOWN);
+                CheckpointProgress.UNKNOWN,
+                null);
     }
 
     public JobRow row() {
@@ -102,10 +117,10 @@ public final class JobTracker {
 
     public JobTracker seen(JobRow next, Instant now) {
         if (!isChangedBy(next)) {
-            return new JobTracker(next, changedAt, freshAt, tried, answered, known, progress);
+            return new JobTracker(next, changedAt, freshAt, tried, answered, known, progress, checkpointsDue);
         }
         JobDetails kept = next.startedAt().equals(row.startedAt()) ? known : known.forPossibleNewRun();
-        return new JobTracker(next, now, now.plus(FLINK_CACHE_TIME), Map.of(), Map.of(), kept, progress);
+        return new JobTracker(next, now, now.plus(FLINK_CACHE_TIME), Map.of(), Map.of(), kept, progress, null);
     }
 
     /** The answer is null if the request failed. One that was asked for before the last change is dropped. */
@@ -120,7 +135,41 @@ public final class JobTracker {
                 with(tried, route, at),
                 answer == null ? answered : with(answered, route, at),
                 answer == null ? known : known.with(answer, row.state(), !answered.containsKey(route)),
-                answer instanceof Checkpoints reply ? progress.after(reply, at, works() ? changedAt : null) : progress);
+                answer instanceof Checkpoints reply ? progress.after(reply, at, works() ? changedAt : null) : progress,
+                route == DetailRoute.CHECKPOINTS ? null : checkpointsDue);
+    }
+
+    /**
+     * A checkpoint that the plugin signals saves a request, if it is the next in the directory that Flink has named. Anything
+     * else, such as a savepoint, makes us ask Flink. So does a checkpoint that is late.
+     */
+    public JobTracker signalled(PluginSignalled.Completed completed, Instant now) {
+        Checkpoints last = known.checkpoints();
+        Duration interval = known.settings() == null ? null : known.settings().interval();
+        if (last == null || interval == null || !works() || !isFresh(DetailRoute.CHECKPOINTS)) {
+            return this;
+        }
+        Checkpoints next = last.followedBy(completed).orElse(null);
+        return next == null
+                ? new JobTracker(
+                        row,
+                        changedAt,
+                        freshAt,
+                        tried,
+                        answered,
+                        known,
+                        progress,
+                        Collections.min(
+                                List.of(now.plus(FLINK_CACHE_TIME), requireNonNullElse(checkpointsDue, Instant.MAX))))
+                : new JobTracker(
+                        row,
+                        changedAt,
+                        freshAt,
+                        tried,
+                        answered,
+                        known.with(next, row.state(), false),
+                        next.equals(last) ? progress : progress.after(next, now, changedAt),
+                        now.plus(interval).plus(SIGNAL_DELAY));
     }
 
     public boolean works() {
@@ -183,7 +232,11 @@ public final class JobTracker {
 
     private Optional<Instant> nextPeriodicRequest(DetailRoute route, Instant last) {
         return switch (route) {
-            case CHECKPOINTS -> Optional.of(last.plus(PollIntervals.beforeNextCheckpoint(known, last)));
+            case CHECKPOINTS ->
+                Optional.of(
+                        checkpointsDue == null
+                                ? last.plus(PollIntervals.beforeNextCheckpoint(known, last))
+                                : Collections.min(List.of(checkpointsDue, last.plus(LONGEST_WITH_SIGNALS))));
             case RESTARTS ->
                 METRIC_READS.stream()
                         .map(changedAt::plus)

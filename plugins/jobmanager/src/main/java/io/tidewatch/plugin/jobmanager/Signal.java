@@ -1,27 +1,31 @@
 package io.tidewatch.plugin.jobmanager;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 
-/** One message to the poller: a flat JSON object. docs/plugin.md describes the fields. */
+/** One message to the poller: a JSON object. docs/plugin.md describes the fields. */
 final class Signal {
     private static final int MAX_TRACE_PART = 8_000;
     private static final String CAUSED_BY = "\nCaused by: ";
 
     private final Map<String, Object> fields = new LinkedHashMap<>();
 
-    static Signal heartbeat() {
-        return new Signal();
+    /** Each of {@code snapshots} is about one job. */
+    static Signal heartbeat(List<Signal> snapshots) {
+        return snapshots.isEmpty() ? new Signal() : new Signal().with("snapshots", snapshots);
     }
 
     static Signal about(String jobId) {
         return new Signal().with("jobId", jobId);
     }
 
-    /** The value is a Long, a String or a Throwable. */
+    /** The value is a Long, a String, a Throwable or a list of signals. */
     Signal with(String name, Object value) {
         fields.put(name, value);
         return this;
@@ -30,11 +34,18 @@ final class Signal {
     /** Printing a Throwable runs the job's own code, so do not call this on one of Flink's threads. */
     String toJson() {
         StringJoiner json = new StringJoiner(",", "{", "}");
-        fields.forEach((name, value) -> json.add(quoted(name) + ":"
-                + (value instanceof Long
-                        ? value
-                        : quoted(value instanceof Throwable ? trace((Throwable) value) : value.toString()))));
+        fields.forEach((name, value) -> json.add(quoted(name) + ":" + toJson(value)));
         return json.toString();
+    }
+
+    private static String toJson(Object value) {
+        if (value instanceof List) {
+            return ((List<?>) value)
+                    .stream().map(item -> ((Signal) item).toJson()).collect(joining(",", "[", "]"));
+        }
+        return value instanceof Long
+                ? value.toString()
+                : quoted(value instanceof Throwable ? trace((Throwable) value) : value.toString());
     }
 
     /** A long one keeps its start, and the start of its root cause. */

@@ -1,8 +1,11 @@
 package io.tidewatch.plugin.jobmanager;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -16,13 +19,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sends heartbeats, and signals when a job starts or ends. It reports no metrics: in Flink 1.20, the coming and going of a
+ * Sends heartbeats with the new checkpoints, and signals when a job starts or ends. It reports no metrics: in Flink 1.20, the coming and going of a
  * job's metrics is the only sign of its start and end that a plugin gets. It does nothing in a TaskManager or a standby.
  */
 final class SignalReporter implements MetricReporter {
     private static final Logger LOG = LoggerFactory.getLogger(SignalReporter.class);
 
     private static final int HEARTBEAT_SECONDS = 5;
+
+    /** Keeps a heartbeat within the size that the poller takes. */
+    private static final int MAX_SNAPSHOTS = 200;
 
     /** Only the leading JobManager has it. */
     private static final String LEADER_METRIC = "numRunningJobs";
@@ -88,7 +94,18 @@ final class SignalReporter implements MetricReporter {
             sender = new SignalSender(url, token, cluster);
         }
         stopHeartbeats();
-        heartbeats = timer.scheduleWithFixedDelay(sender::sendHeartbeat, 0, HEARTBEAT_SECONDS, SECONDS);
+        heartbeats = timer.scheduleWithFixedDelay(this::sendHeartbeat, 0, HEARTBEAT_SECONDS, SECONDS);
+    }
+
+    /** A snapshot that is left out or lost here is found by polling. */
+    private synchronized void sendHeartbeat() {
+        List<Signal> snapshots = new ArrayList<>();
+        for (JobGauges job : jobs.values()) {
+            if (snapshots.size() < MAX_SNAPSHOTS) {
+                job.newSnapshot().ifPresent(snapshots::add);
+            }
+        }
+        requireNonNull(sender).sendHeartbeat(Signal.heartbeat(snapshots));
     }
 
     private void stopHeartbeats() {

@@ -72,9 +72,9 @@ final class SignalSender {
     }
 
     /** Sent once, and only if no signal waits: each of those counts as a heartbeat too. */
-    void sendHeartbeat() {
+    void sendHeartbeat(Signal heartbeat) {
         if (thread.getQueue().isEmpty()) {
-            thread.execute(() -> post(Signal.heartbeat()));
+            thread.execute(() -> post(heartbeat));
         }
     }
 
