@@ -87,15 +87,16 @@ final class CheckConsumer {
         publisher.offer(answer, request.id());
     }
 
-    /** Logs in and connects at the start, because that takes seconds and would delay the first alert. */
+    /** Logs in, connects and loads Flink's reader at the start, because that takes seconds and would delay the first alert. */
     void warmUp(@Observes StartupEvent event, CurrentSettings settings) {
         Set<String> sources = settings.part(Settings::sources).get().keySet();
-        Threads.start(
-                "warm-up",
-                () -> sources.stream()
-                        .flatMap(source -> rootsOf(source).stream())
-                        .distinct()
-                        .forEach(CheckConsumer::connect));
+        Threads.start("warm-up", () -> {
+            sources.stream()
+                    .flatMap(source -> rootsOf(source).stream())
+                    .distinct()
+                    .forEach(CheckConsumer::connect);
+            MetadataReader.warmUp();
+        });
     }
 
     private List<AllowListStorage.Root> rootsOf(String source) {

@@ -7,6 +7,7 @@ import io.tidewatch.events.JobState;
 import io.tidewatch.events.Text;
 import io.tidewatch.settings.Location;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.io.ObjectInputFilter;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
@@ -23,6 +25,7 @@ import org.apache.flink.runtime.checkpoint.CheckpointProperties;
 import org.apache.flink.runtime.checkpoint.CheckpointRetentionPolicy;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
 import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Loads a {@code _metadata} file with Flink's own reader, which is the proof that it is whole. */
@@ -86,6 +89,19 @@ final class MetadataReader {
                     state.changelog());
         } finally {
             MEMORY_PERMITS.release(permits);
+        }
+    }
+
+    /** Reads an empty checkpoint, which loads the classes of Flink's reader. */
+    static void warmUp() {
+        CheckpointProperties properties =
+                CheckpointProperties.forCheckpoint(CheckpointRetentionPolicy.RETAIN_ON_FAILURE);
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        try {
+            Checkpoints.storeCheckpointMetadata(new CheckpointMetadata(1, List.of(), List.of(), properties), file);
+            load(file.toByteArray());
+        } catch (IOException e) {
+            Logger.getLogger(MetadataReader.class).warnf("Cannot read checkpoints yet: %s", Text.reason(e));
         }
     }
 

@@ -92,14 +92,17 @@ final class ArchiveIngester {
                                     "send the archives' events",
                                     () -> dependencies.database().transaction(this::sendBatch))
                     < EVENTS_AT_ONCE) {
-                Thread.sleep(500);
+                // Without a directory, only an earlier start can have left events.
+                Thread.sleep(watchers.isEmpty() ? 10_000 : 500);
             }
         }
     }
 
     private int sendBatch(Handle handle) {
         OutboxStore outbox = new OutboxStore(handle);
-        List<OutboxStore.Unsent> batch = topics.exist() ? outbox.lockOldest(EVENTS_AT_ONCE) : List.of();
+        // Recording old runs takes as long as reading their files, and people wait for those.
+        boolean withHistory = watchers.values().stream().noneMatch(DirectoryWatcher::isReading);
+        List<OutboxStore.Unsent> batch = topics.exist() ? outbox.lockOldest(EVENTS_AT_ONCE, withHistory) : List.of();
         if (!batch.isEmpty()) {
             List<CompletableFuture<Void>> sends = batch.stream()
                     .map(unsent -> publisher.send(unsent.event(), unsent.id()))

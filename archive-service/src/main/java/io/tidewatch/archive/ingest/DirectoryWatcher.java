@@ -56,6 +56,7 @@ final class DirectoryWatcher {
     private volatile @Nullable Instant unlistedSince;
 
     private volatile @Nullable String failure = "it has not been listed yet";
+    private volatile boolean reading;
 
     DirectoryWatcher(String name, ArchiveSettings.Directory settings, Dependencies dependencies) {
         this.name = name;
@@ -64,6 +65,11 @@ final class DirectoryWatcher {
         this.startedAt = dependencies.clock().instant();
         this.unlistedSince = startedAt;
         dependencies.metrics().gauge("tidewatch.archive.files.waiting", Tags.of("directory", name), waiting);
+    }
+
+    /** Whether the last reader that looked for files found some. */
+    boolean isReading() {
+        return reading;
     }
 
     Optional<Heartbeat.BlindSpot> blindSpot(Instant now) {
@@ -109,7 +115,9 @@ final class DirectoryWatcher {
     private void read(ArchiveReader reader) throws InterruptedException {
         while (true) {
             // While the directory cannot be listed, its files would only fail one by one.
-            if (failure != null || !dependencies.outages().outlast("store archives", reader::readBatch)) {
+            boolean found = failure == null && dependencies.outages().outlast("store archives", reader::readBatch);
+            reading = found;
+            if (!found) {
                 work.tryAcquire(IDLE.toMillis(), TimeUnit.MILLISECONDS);
             }
         }

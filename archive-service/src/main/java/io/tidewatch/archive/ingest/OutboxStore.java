@@ -3,6 +3,7 @@ package io.tidewatch.archive.ingest;
 import static java.util.Objects.requireNonNull;
 
 import io.tidewatch.database.Sql;
+import io.tidewatch.events.ArchiveIngested;
 import io.tidewatch.events.Event;
 import io.tidewatch.events.EventType;
 import io.tidewatch.events.Json;
@@ -25,23 +26,34 @@ record OutboxStore(Handle handle) {
     void add(List<? extends Event> events) {
         Sql.batch(
                 handle,
-                "INSERT INTO outbox (id, type, data) VALUES (gen_random_uuid(), ?, ?)",
+                "INSERT INTO outbox (id, type, data, history) VALUES (gen_random_uuid(), ?, ?, ?)",
                 events,
-                (row, event) -> row.bind(0, event.type().name()).bind(1, Json.write(event)));
+                (row, event) -> row.bind(0, event.type().name())
+                        .bind(1, Json.write(event))
+                        .bind(2, isHistory(event)));
+    }
+
+    private static boolean isHistory(Event event) {
+        return event instanceof ArchiveIngested archive
+                && archive.job().endedAt() != null
+                && archive.job().endedAt().isBefore(archive.watchedSince());
     }
 
     /**
      * Empty while another replica is sending, so that events stay in order. A row of an unknown type is left for a
      * replica of a newer release. A row that cannot be parsed is set aside.
+     *
+     * @param withHistory whether to include the jobs that ended before their directory was watched
      */
-    List<Unsent> lockOldest(int limit) {
+    List<Unsent> lockOldest(int limit, boolean withHistory) {
         if (!handle.select("SELECT pg_try_advisory_xact_lock(hashtext('archive outbox'))")
                 .mapTo(Boolean.class)
                 .one()) {
             return List.of();
         }
         List<Row> rows = handle.createQuery(
-                        "SELECT * FROM outbox WHERE type = ANY(:types) ORDER BY number LIMIT :limit")
+                        "SELECT * FROM outbox WHERE type = ANY(:types) %s ORDER BY number LIMIT :limit"
+                                .formatted(withHistory ? "" : "AND NOT history"))
                 .bindArray(
                         "types",
                         String.class,
