@@ -11,12 +11,16 @@ import io.tidewatch.system.rig.ScriptedJob;
 import io.tidewatch.system.rig.Stores;
 import io.tidewatch.system.rig.Wait;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Receivers that hang, refuse and come back. */
@@ -65,6 +69,38 @@ class DeliveryIT {
         assertThat(HANGING.requests()).isNotEmpty();
         assertThat(rig.api.list("deliveries?receiver=hanging"))
                 .allMatch(delivery -> delivery.path("lastAnswer").isNull());
+    }
+
+    @Test
+    @Tag("slow")
+    void aReceiverThatDiesInAStormGetsEveryMessageLaterAndNeverMoreThanEightAtOnce() throws IOException {
+        AtomicInteger answered = new AtomicInteger();
+        AtomicInteger inProgress = new AtomicInteger();
+        AtomicInteger most = new AtomicInteger();
+        FLAKY.answerWith(exchange -> {
+            if (answered.incrementAndGet() <= 20) {
+                most.accumulateAndGet(inProgress.incrementAndGet(), Math::max);
+                LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+                inProgress.decrementAndGet();
+                Http.reply(exchange, 200, "");
+            }
+        });
+        List<ScriptedJob> jobs = IntStream.range(0, 120)
+                .mapToObj(n -> CLUSTER.submit("storm-" + n))
+                .toList();
+        jobs.forEach(job -> job.fail("Boom"));
+        jobs.forEach(job -> rig.hook.await(job.name, "job-failed firing"));
+        Wait.until(() -> assertThat(rig.logs()).contains("Cannot deliver to flaky: no answer within 2000 ms"));
+
+        FLAKY.answerWith(Hook.status(204));
+        Wait.until(() -> assertThat(rig.api.list("deliveries?receiver=flaky&state=pending&limit=1000"))
+                .noneMatch(delivery -> rig.api
+                        .get("alerts/%s", delivery.path("alertId").asText())
+                        .path("summary")
+                        .asText()
+                        .contains("storm-")));
+        assertThat(jobs).allSatisfy(job -> Hook.assertOneMessageAndItsUpdates(FLAKY.withUpdatesAbout(job.name)));
+        assertThat(most).hasValueBetween(1, 8);
     }
 
     @Test

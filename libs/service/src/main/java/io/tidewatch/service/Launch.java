@@ -67,6 +67,11 @@ public final class Launch {
 
     /** Checks the settings before Quarkus starts, since its own reports of a wrong one are stack traces. */
     public static void service(String name, int defaultPort, Plan plan) {
+        // With less, as on two cores, CompletableFuture starts a thread for each task.
+        System.getProperties()
+                .putIfAbsent(
+                        "java.util.concurrent.ForkJoinPool.common.parallelism",
+                        "" + Math.max(2, Runtime.getRuntime().availableProcessors() - 1));
         Krb5Conf.heedEnvironment();
         try {
             Optional<Path> file =

@@ -83,11 +83,6 @@ public final class Topics implements HealthCheck {
         return partitions.isDone();
     }
 
-    /** Completes when the topics of recovery exist. They are made only once a policy is set. */
-    public CompletionStage<Void> whenSetUpForRecovery() {
-        return whenSetUp(Topic.RECOVERY_REPORTS);
-    }
-
     /** Completes when the topic exists. An {@link Topic#isOptional optional} one is made only once the settings need it. */
     public CompletionStage<Void> whenSetUp(Topic topic) {
         return created(topic);

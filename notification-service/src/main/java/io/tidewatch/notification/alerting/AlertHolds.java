@@ -10,6 +10,7 @@ import io.tidewatch.notification.fleet.RunStore;
 import io.tidewatch.notification.restore.CheckStore;
 import jakarta.inject.Singleton;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,17 @@ import org.jspecify.annotations.Nullable;
 /** A new alert waits up to 4 s for its runs' causes and restore points. This ends the wait once they have come. */
 @Singleton
 public record AlertHolds(Database database, DeliveryWorkers workers, Clock clock) {
+    private static final int ALERTS_FOR_A_SECOND = 50;
+    private static final int MAX_EXTRA_SECONDS = 10;
+
+    /**
+     * How much longer a new alert waits while this many are held. In a storm its check queues behind theirs, and a message
+     * without the answer would only need a second one.
+     */
+    static Duration extension(int held) {
+        return Duration.ofSeconds(Math.min(MAX_EXTRA_SECONDS, held / ALERTS_FOR_A_SECOND));
+    }
+
     /** Call it after a commit, not before: a cause and a check come in different transactions, and each could miss the other. */
     public void sendWhatIsReady() {
         database.transaction(handle -> release(handle, clock.instant()));

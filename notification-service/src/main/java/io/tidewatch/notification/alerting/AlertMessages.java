@@ -1,6 +1,7 @@
 package io.tidewatch.notification.alerting;
 
 import io.tidewatch.events.Alert;
+import io.tidewatch.notification.delivery.AttemptResult;
 import io.tidewatch.notification.delivery.Delivery;
 import io.tidewatch.notification.delivery.DeliveryStore;
 import io.tidewatch.notification.delivery.MessageSource;
@@ -14,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /** Gives the delivery workers what they need to know of alerts, and adds their attempts to the timeline. */
@@ -85,26 +87,30 @@ public record AlertMessages(AlertPresenter presenter) implements MessageSource {
     }
 
     @Override
-    public void recordAttempt(Handle handle, Delivery delivery, DeliveryStore.State after, String answer, Instant now) {
-        TimelineStore.Kind kind = switch (after) {
+    public void recordAttempts(Handle handle, List<AttemptResult> results, Instant now) {
+        // One that was sent again says what it said at first, which may be long ago.
+        new UpdateStore(handle)
+                .runsChanged(results.stream()
+                        .filter(result -> result.state() == DeliveryStore.State.DELIVERED
+                                && result.delivery().revivedAt() != null)
+                        .flatMap(result -> Stream.ofNullable(result.delivery().payload()))
+                        .flatMap(payload -> payload.runs().stream())
+                        .map(Alert.AffectedRun::id)
+                        .toList());
+        new TimelineStore(handle).add(results.stream().map(AlertMessages::entry).toList(), now);
+    }
+
+    private static TimelineStore.NewEntry entry(AttemptResult result) {
+        TimelineStore.Kind kind = switch (result.state()) {
             case DELIVERED -> TimelineStore.Kind.DELIVERED;
             case PENDING -> TimelineStore.Kind.FAILED;
             case FAILED -> TimelineStore.Kind.ABANDONED;
             case SKIPPED -> TimelineStore.Kind.SKIPPED;
         };
-        if (after == DeliveryStore.State.DELIVERED && delivery.revivedAt() != null && delivery.payload() != null) {
-            // It was sent again as it was first rendered, which may be long ago.
-            new UpdateStore(handle)
-                    .runsChanged(delivery.payload().runs().stream()
-                            .map(Alert.AffectedRun::id)
-                            .toList());
-        }
-        String detail =
-                (delivery.isUpdate() ? "update" : delivery.alertState().name().toLowerCase(Locale.ROOT)) + ": "
-                        + answer;
-        new TimelineStore(handle)
-                .add(
-                        List.of(new TimelineStore.NewEntry(delivery.alert(), kind, delivery.receiver(), null, detail)),
-                        now);
+        Delivery delivery = result.delivery();
+        String what =
+                delivery.isUpdate() ? "update" : delivery.alertState().name().toLowerCase(Locale.ROOT);
+        return new TimelineStore.NewEntry(
+                delivery.alert(), kind, delivery.receiver(), null, what + ": " + result.answer());
     }
 }

@@ -59,7 +59,9 @@ final class AlertNotifier {
 
     /** Returns those that did not exist yet. */
     List<AlertRecord> open(List<AlertRecord> fired) {
-        List<AlertRecord> opened = alerts.add(fired);
+        Duration more = AlertHolds.extension(alerts.countHeld(now) + fired.size());
+        List<AlertRecord> opened =
+                alerts.add(fired.stream().map(alert -> alert.heldLonger(more)).toList());
         AlertRoutes routes = AlertRoutes.of(handle, policy, opened, now);
         for (AlertRecord alert : opened) {
             announce(alert, now);

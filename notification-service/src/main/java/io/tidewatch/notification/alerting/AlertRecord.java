@@ -84,6 +84,28 @@ public record AlertRecord(
                 failure);
     }
 
+    /** Changes nothing for one that is not held. */
+    AlertRecord heldLonger(Duration more) {
+        Instant hold = heldUntil == null ? null : heldUntil.plus(more);
+        return new AlertRecord(
+                id,
+                rule,
+                severity,
+                cluster,
+                subject,
+                summary,
+                cause,
+                runs,
+                labels,
+                startedAt,
+                hold,
+                resolvedAt,
+                storm,
+                muted,
+                acknowledgedAt,
+                failure);
+    }
+
     public AlertRecord withFailure(@Nullable Cause found) {
         return new AlertRecord(
                 id,

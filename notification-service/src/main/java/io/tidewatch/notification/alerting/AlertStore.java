@@ -124,7 +124,12 @@ public record AlertStore(Handle handle) {
     }
 
     void awaitCause(List<AlertRecord> alerts) {
-        Sql.batch(handle, "UPDATE alert SET route_at = :heldUntil WHERE id = :id", alerts);
+        Sql.batch(
+                handle,
+                "UPDATE alert SET route_at = :at WHERE id = :id",
+                alerts,
+                (row, alert) ->
+                        row.bind("id", alert.id()).bind("at", alert.startedAt().plus(AlertRecord.MAX_HOLD)));
     }
 
     /** Returns those whose routes were waiting for a cause. */
@@ -132,6 +137,12 @@ public record AlertStore(Handle handle) {
         return changed(
                 alerts,
                 Sql.batch(handle, "UPDATE alert SET route_at = NULL WHERE id = :id AND route_at IS NOT NULL", alerts));
+    }
+
+    int countHeld(Instant now) {
+        return handle.select("SELECT count(*) FROM alert WHERE held_until > ?", now)
+                .mapTo(Integer.class)
+                .one();
     }
 
     /** By the id of each alert that is held, its first run. */

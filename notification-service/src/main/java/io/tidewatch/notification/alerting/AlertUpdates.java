@@ -1,10 +1,14 @@
 package io.tidewatch.notification.alerting;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.CheckAnswered;
+import io.tidewatch.events.RestorePoint;
 import io.tidewatch.notification.delivery.Delivery;
 import io.tidewatch.notification.delivery.DeliveryStore;
 import io.tidewatch.notification.delivery.DeliveryStore.NewDelivery;
@@ -16,16 +20,17 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** Sends "firing" again, marked as an update, to each receiver whose message lacks a cause or a restore point that came later. */
 @Singleton
@@ -53,35 +58,80 @@ public record AlertUpdates(AlertMessages messages, Supplier<AlertPolicy> policy)
         alerts.lock();
         Map<UUID, List<Delivery>> sent =
                 new DeliveryStore(handle).firing(ids).stream().collect(groupingBy(Delivery::alert));
+        List<AlertRecord> told = alerts
+                .byId(sent.keySet().stream()
+                        .filter(id -> !requireNonNull(sent.get(id)).stream().allMatch(AlertUpdates::isUnclaimed))
+                        .toList())
+                .stream()
+                .filter(AlertUpdates::isNotified)
+                .toList();
+        Map<UUID, List<AlertRecord>> members =
+                told.stream().collect(toMap(AlertRecord::id, alert -> membersOf(alerts, alert)));
+        Map<UUID, Run> allRuns = new RunStore(handle)
+                .mapById(AlertRecord.shownRunsOf(
+                        members.values().stream().flatMap(List::stream).toList()));
+        Map<UUID, CheckAnswered> checks = new CheckStore(handle).latest(allRuns.values());
+        Map<UUID, Alert> rendered = renderAllButStorms(handle, told);
         Set<UUID> notWaiting = new HashSet<>(ids);
-        for (AlertRecord alert : alerts.byId(ids)) {
-            List<Delivery> deliveries = sent.getOrDefault(alert.id(), List.of());
-            if (!isNotified(alert) || deliveries.stream().allMatch(AlertUpdates::isUnclaimed)) {
-                continue;
-            }
-            List<AlertRecord> members = alert.isStorm()
-                    ? alerts.inStorm(alert.id(), null).stream()
-                            .filter(AlertUpdates::isNotified)
-                            .toList()
-                    : List.of(alert);
-            Map<UUID, Run> runs = new RunStore(handle).mapById(AlertRecord.shownRunsOf(members));
+        List<Update> due = new ArrayList<>();
+        List<UUID> lookAgain = new ArrayList<>();
+        for (AlertRecord alert : told) {
+            List<Delivery> deliveries = requireNonNull(sent.get(alert.id()));
+            List<AlertRecord> own = requireNonNull(members.get(alert.id()));
+            Map<UUID, Run> runs = AlertRecord.shownRunsOf(own).stream()
+                    .distinct()
+                    .filter(allRuns::containsKey)
+                    .collect(toMap(id -> id, allRuns::get));
             if (deliveries.stream().anyMatch(AlertUpdates::isBeingRendered)) {
-                store.runsChanged(runs.keySet());
+                lookAgain.addAll(runs.keySet());
             }
-            List<Update> updates = updates(handle, alert, deliveries, runs, now);
-            if (updates.isEmpty()) {
-                continue;
-            }
-            if (overdue.contains(alert.id()) || isComplete(handle, members, runs)) {
-                enqueue(handle, updates, now);
-            } else {
+            List<Update> updates = updates(
+                    alert,
+                    deliveries,
+                    now,
+                    (seen, receiver) -> Improvements.between(
+                            seen,
+                            requireNonNullElseGet(
+                                    rendered.get(alert.id()),
+                                    () -> messages.render(handle, alert.id(), Alert.State.FIRING, receiver)),
+                            runs,
+                            run -> isInDoubt(checks.get(run.id())),
+                            now));
+            if (overdue.contains(alert.id()) || isComplete(own, runs, checks)) {
+                due.addAll(updates);
+            } else if (!updates.isEmpty()) {
                 boolean last =
                         updates.stream().allMatch(update -> update.delivery().updateNumber() == MAX_UPDATES);
                 store.waitUntil(alert.id(), now.plus(last ? LAST_WAIT : FIRST_WAIT));
                 notWaiting.remove(alert.id());
             }
         }
+        enqueue(handle, due, now);
+        store.runsChanged(lookAgain);
         store.endWaits(notWaiting);
+    }
+
+    private static List<AlertRecord> membersOf(AlertStore alerts, AlertRecord alert) {
+        return alert.isStorm()
+                ? alerts.inStorm(alert.id(), null).stream()
+                        .filter(AlertUpdates::isNotified)
+                        .toList()
+                : List.of(alert);
+    }
+
+    /** By id. Only a storm differs by receiver. */
+    private Map<UUID, Alert> renderAllButStorms(Handle handle, List<AlertRecord> alerts) {
+        List<UUID> ids = alerts.stream()
+                .filter(alert -> !alert.isStorm())
+                .map(AlertRecord::id)
+                .toList();
+        return messages.render(handle, ids, Alert.State.FIRING, TopicReceiver.NAME).stream()
+                .collect(toMap(Alert::id, alert -> alert));
+    }
+
+    /** Whether the check read a snapshot and did not verify it. That differs from storage that did not answer. */
+    private static boolean isInDoubt(@Nullable CheckAnswered check) {
+        return check != null && check.status() == RestorePoint.Status.UNVERIFIED && check.snapshot() != null;
     }
 
     private static Set<UUID> withTheirStorms(Handle handle, List<AlertRecord> alerts) {
@@ -110,11 +160,15 @@ public record AlertUpdates(AlertMessages messages, Supplier<AlertPolicy> policy)
         return delivery.state() == DeliveryStore.State.PENDING && delivery.payload() == null && delivery.attempts() > 0;
     }
 
+    /** {@code compare} says what is known better now than in the message that a receiver has. */
     private List<Update> updates(
-            Handle handle, AlertRecord alert, List<Delivery> deliveries, Map<UUID, Run> runs, Instant now) {
+            AlertRecord alert,
+            List<Delivery> deliveries,
+            Instant now,
+            BiFunction<Alert, String, List<String>> compare) {
         Map<String, List<Delivery>> byReceiver =
                 new TreeMap<>(deliveries.stream().collect(groupingBy(Delivery::receiver)));
-        Map<String, Alert> rendered = new HashMap<>();
+
         List<Update> updates = new ArrayList<>();
         byReceiver.forEach((receiver, history) -> {
             Delivery newest = history.get(history.size() - 1);
@@ -131,12 +185,7 @@ public record AlertUpdates(AlertMessages messages, Supplier<AlertPolicy> policy)
             if (seen == null || count >= MAX_UPDATES || !isConfigured(receiver)) {
                 return;
             }
-            // Only a storm differs by receiver.
-            Alert current = rendered.computeIfAbsent(
-                    alert.isStorm() ? receiver : TopicReceiver.NAME,
-                    name -> messages.render(handle, alert.id(), Alert.State.FIRING, name));
-            List<String> improvements =
-                    Improvements.between(seen, current, runs, new CheckStore(handle)::isInDoubt, now);
+            List<String> improvements = compare.apply(seen, receiver);
             if (!improvements.isEmpty()) {
                 int number = Math.max(count, newest.updateNumber()) + 1;
                 updates.add(new Update(
@@ -152,8 +201,7 @@ public record AlertUpdates(AlertMessages messages, Supplier<AlertPolicy> policy)
                 || policy.get().settings().receivers().containsKey(receiver);
     }
 
-    private static boolean isComplete(Handle handle, List<AlertRecord> alerts, Map<UUID, Run> runs) {
-        Map<UUID, CheckAnswered> checks = new CheckStore(handle).latest(runs.values());
+    private static boolean isComplete(List<AlertRecord> alerts, Map<UUID, Run> runs, Map<UUID, CheckAnswered> checks) {
         return alerts.stream()
                 .allMatch(alert -> alert.shownRuns().stream()
                         .flatMap(id -> Stream.ofNullable(runs.get(id)))

@@ -36,7 +36,7 @@ public record UpdateStore(Handle handle) {
 
     Set<UUID> takeChangedRuns() {
         return handle.select(
-                        "DELETE FROM changed_run WHERE ctid = ANY(ARRAY(SELECT ctid FROM changed_run LIMIT 2000 FOR UPDATE SKIP LOCKED)) RETURNING run")
+                        "DELETE FROM changed_run WHERE ctid = ANY(ARRAY(SELECT ctid FROM changed_run LIMIT 1000 FOR UPDATE SKIP LOCKED)) RETURNING run")
                 .mapTo(UUID.class)
                 .set();
     }

@@ -45,15 +45,17 @@ public record DeliveryStore(Handle handle) {
     /**
      * Only the oldest of an alert and receiver can be claimed, so that "resolved" never overtakes "firing". One that waits
      * for only some recipients lets later ones pass, and the receiver keeps the order for those recipients.
+     * OFFSET 0 makes PostgreSQL look them up by alert. At the start of a storm it would read all that are pending, for each.
      */
     private static final String CLAIM = """
             WITH due AS MATERIALIZED (
                 SELECT id FROM delivery
                 WHERE receiver = :receiver AND state = 'PENDING' AND due_at <= :now AND delivery.id <> ALL(:busy)
                     AND NOT EXISTS (
-                        SELECT FROM delivery earlier
-                        WHERE earlier.alert = delivery.alert AND earlier.receiver = delivery.receiver
-                            AND earlier.state = 'PENDING' AND earlier.recipients IS NULL AND earlier.number < delivery.number)
+                        SELECT FROM (SELECT * FROM delivery own WHERE own.alert = delivery.alert OFFSET 0) earlier
+                        WHERE earlier.receiver = delivery.receiver
+                            AND earlier.state = 'PENDING' AND earlier.recipients IS NULL AND earlier.number < delivery.number
+                        OFFSET 0)
                 ORDER BY due_at, number LIMIT :limit
                 FOR UPDATE OF delivery SKIP LOCKED)
             UPDATE delivery SET due_at = :leaseEnd, attempts = attempts + 1 FROM due WHERE delivery.id = due.id
@@ -72,9 +74,12 @@ public record DeliveryStore(Handle handle) {
 
     /** For alerts whose first messages need not wait any longer. */
     public void makeDue(List<UUID> alerts, Instant now) {
-        String sql =
-                "UPDATE delivery SET due_at = :now WHERE alert = :alert AND round = 0 AND attempts = 0 AND state = 'PENDING' AND due_at > :now";
-        Sql.batch(handle, sql, alerts, (row, alert) -> row.bind("alert", alert).bind("now", now));
+        if (!alerts.isEmpty()) {
+            // Not by state = 'PENDING', whose index would have every delivery of a storm read.
+            String sql =
+                    "UPDATE delivery SET due_at = ? WHERE alert = ANY(?) AND round = 0 AND attempts = 0 AND ended_at IS NULL AND due_at > ?";
+            handle.execute(sql, now, Sql.uuids(alerts), now);
+        }
     }
 
     /** A message that some of its recipients have does not count. */
@@ -123,6 +128,13 @@ public record DeliveryStore(Handle handle) {
                 .list();
     }
 
+    boolean isAnyDue(String receiver, Instant now) {
+        return exists(
+                "SELECT 1 FROM delivery WHERE receiver = ? AND state = 'PENDING' AND due_at <= ? LIMIT 1",
+                receiver,
+                now);
+    }
+
     private boolean exists(String query, Object... values) {
         return handle.select(query, values).mapTo(Integer.class).findFirst().isPresent();
     }
@@ -163,7 +175,7 @@ public record DeliveryStore(Handle handle) {
         return handle.createQuery(CLAIM)
                 .bind("receiver", receiver)
                 .bind("limit", limit)
-                .bindArray("busy", UUID.class, busy)
+                .bind("busy", Sql.uuids(busy))
                 .bind("now", now)
                 .bind("leaseEnd", now.plus(lease))
                 .mapTo(Delivery.class)
@@ -206,13 +218,24 @@ public record DeliveryStore(Handle handle) {
                 handle, "delivery", "created_at < ? AND ended_at < ? AND state <> 'PENDING'", before, before);
     }
 
-    int end(UUID id, State state, String answer, Instant now) {
-        return handle.execute(
+    void end(List<AttemptResult> results, Instant now) {
+        Sql.batch(
+                handle,
                 "UPDATE delivery SET state = ?, last_answer = ?, ended_at = ? WHERE id = ? AND state <> 'DELIVERED'",
-                state.name(),
-                answer,
+                results,
+                (row, result) -> row.bind(0, result.state().name())
+                        .bind(1, result.answer())
+                        .bind(2, now)
+                        .bind(3, result.delivery().id()));
+    }
+
+    /** Takes back a claim that led to no attempt, unless another replica has claimed it since. */
+    void unclaim(Delivery claimed, Instant now) {
+        handle.execute(
+                "UPDATE delivery SET due_at = ?, attempts = attempts - 1 WHERE id = ? AND state = 'PENDING' AND attempts = ?",
                 now,
-                id);
+                claimed.id(),
+                claimed.attempts());
     }
 
     int postpone(UUID id, String answer, Instant dueAt) {

@@ -2,6 +2,7 @@ package io.tidewatch.notification.delivery;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.tidewatch.database.Database;
+import io.tidewatch.events.Text;
 import io.tidewatch.notification.delivery.receivers.Outcome;
 import io.tidewatch.notification.delivery.receivers.Receiver;
 import io.tidewatch.notification.delivery.receivers.Receivers;
@@ -12,16 +13,17 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -36,10 +38,19 @@ final class DeliveryWorker {
     private static final Logger LOG = Logger.getLogger(DeliveryWorker.class);
     private static final int AT_ONCE = 8;
 
+    /**
+     * While the receiver answers quickly, this many are claimed. They are rendered and recorded together, which saves
+     * most of a storm's queries.
+     */
+    private static final int MAX_CLAIMED = 64;
+
+    private static final Duration QUICK_ANSWER = Duration.ofMillis(250);
+
+    /** An attempt that starts later than this after its claim could outlast its lease. */
+    private static final Duration LATEST_START = Duration.ofSeconds(2);
+
     /** For what no wake-up announces: retries, ended holds and leases, and the work of other replicas. */
     private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
-
-    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
 
     /** What all workers share. */
     @Singleton
@@ -53,16 +64,24 @@ final class DeliveryWorker {
 
     private final String name;
     private final Dependencies uses;
-    private final Set<UUID> inFlight = ConcurrentHashMap.newKeySet();
+    private final Set<UUID> claimedIds = new HashSet<>();
+    private final BlockingQueue<OutcomeRecorder.Finished> finished = new LinkedBlockingQueue<>();
     private final Semaphore wakeUps = new Semaphore(0);
-    private final ExecutorService senders = Executors.newCachedThreadPool();
+    private final int atOnce;
+    private final ThreadPoolExecutor senders;
+    private final CountDownLatch ended = new CountDownLatch(1);
     private final AtomicBoolean failing = new AtomicBoolean();
     private Instant refreshAt = Instant.EPOCH;
+    private volatile boolean quick;
     private volatile boolean stopped;
 
     DeliveryWorker(String name, Dependencies uses) {
         this.name = name;
         this.uses = uses;
+        // Kafka takes many records in one request.
+        this.atOnce = name.equals(TopicReceiver.NAME) ? MAX_CLAIMED : AT_ONCE;
+        this.senders = new ThreadPoolExecutor(atOnce, atOnce, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
+        senders.allowCoreThreadTimeOut(true);
     }
 
     DeliveryWorker start() {
@@ -81,23 +100,46 @@ final class DeliveryWorker {
 
     /** An attempt that is interrupted is made again, under the same id, when its lease ends. */
     void awaitStop(Duration within) throws InterruptedException {
-        senders.shutdown();
-        senders.awaitTermination(within.toMillis(), TimeUnit.MILLISECONDS);
+        ended.await(within.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private void run() throws InterruptedException {
-        while (!stopped) {
+        while (!stopped || !claimedIds.isEmpty()) {
+            boolean woken = wakeUps.tryAcquire(POLL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
             wakeUps.drainPermits();
+            recordFinished();
             Receiver receiver = uses.receivers().get().byName().get(name);
-            if (receiver != null && inFlight.size() < AT_ONCE) {
-                List<Delivery> claimed = transaction("read the outbox", handle -> claim(handle, receiver));
-                Map<UUID, Attempt> prepared = prepareFirstMessages(receiver, claimed);
-                for (Delivery delivery : claimed) {
-                    inFlight.add(delivery.id());
-                    senders.execute(() -> deliver(receiver, delivery, prepared.get(delivery.id())));
-                }
+            int room = (quick ? MAX_CLAIMED : atOnce) - claimedIds.size();
+            if (!stopped
+                    && receiver != null
+                    && room > 0
+                    && senders.getQueue().isEmpty()
+                    && (woken || mayHaveWork(receiver))) {
+                Instant claimedAt = uses.clock().instant();
+                List<Delivery> claimed = transaction("read the outbox", handle -> claim(handle, receiver, room));
+                startAttempts(receiver, claimed, claimedAt.plus(LATEST_START));
             }
-            wakeUps.tryAcquire(POLL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+        }
+        ended.countDown();
+    }
+
+    /** One query, where a claim takes a transaction. */
+    private boolean mayHaveWork(Receiver receiver) {
+        Instant now = uses.clock().instant();
+        return (receiver.refreshInterval().isPresent() && now.isAfter(refreshAt))
+                || uses.outages()
+                        .outlast(
+                                "read the outbox",
+                                () -> uses.database().read(handle -> new DeliveryStore(handle).isAnyDue(name, now)));
+    }
+
+    /** Only one that has to wait for a free sender can be too late. */
+    private void startAttempts(Receiver receiver, List<Delivery> claimed, Instant latestStart) {
+        Map<UUID, Attempt> prepared = prepareFirstMessages(receiver, claimed);
+        for (Delivery delivery : claimed) {
+            Instant deadline = claimedIds.size() < atOnce ? Instant.MAX : latestStart;
+            claimedIds.add(delivery.id());
+            senders.execute(() -> deliver(receiver, delivery, prepared.get(delivery.id()), deadline));
         }
     }
 
@@ -105,9 +147,9 @@ final class DeliveryWorker {
         return uses.outages().outlast(what, () -> uses.database().transaction(work));
     }
 
-    private List<Delivery> claim(Handle handle, Receiver receiver) {
+    private List<Delivery> claim(Handle handle, Receiver receiver, int room) {
         DeliveryStore store = new DeliveryStore(handle);
-        Set<UUID> busy = Set.copyOf(inFlight);
+
         Instant now = uses.clock().instant();
         receiver.refreshInterval().filter(interval -> now.isAfter(refreshAt)).ifPresent(interval -> {
             store.refresh(name, uses.messages().openAlertsOf(handle, name), now.minus(interval), now);
@@ -117,7 +159,7 @@ final class DeliveryWorker {
         if (limited && !store.maySend(name, now)) {
             return List.of();
         }
-        List<Delivery> claimed = store.claim(name, limited ? 1 : AT_ONCE - busy.size(), busy, now, receiver.lease());
+        List<Delivery> claimed = store.claim(name, limited ? 1 : room, claimedIds, now, receiver.lease());
         if (limited && !claimed.isEmpty()) {
             store.pause(name, now.plus(receiver.minInterval()));
         }
@@ -145,16 +187,23 @@ final class DeliveryWorker {
         }
     }
 
-    private void deliver(Receiver receiver, Delivery delivery, @Nullable Attempt prepared) {
+    private void deliver(Receiver receiver, Delivery delivery, @Nullable Attempt prepared, Instant deadline) {
+        Instant began = uses.clock().instant();
+        Outcome outcome = null;
         try {
-            Outcome outcome = attempt(receiver, delivery, prepared);
-            report(outcome);
-            transaction("record a delivery", handle -> record(handle, receiver, delivery, outcome));
+            if (!stopped && began.isBefore(deadline)) {
+                outcome = attempt(receiver, delivery, prepared);
+                quick = outcome instanceof Outcome.Delivered
+                        && uses.clock().instant().isBefore(began.plus(QUICK_ANSWER));
+                report(outcome);
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
-            inFlight.remove(delivery.id());
-            wake();
+            finished.add(new OutcomeRecorder.Finished(receiver, delivery, outcome));
+            if (senders.getQueue().isEmpty()) {
+                wake();
+            }
         }
     }
 
@@ -181,39 +230,28 @@ final class DeliveryWorker {
         }
     }
 
-    private DeliveryStore.State record(Handle handle, Receiver receiver, Delivery delivery, Outcome outcome) {
-        DeliveryStore store = new DeliveryStore(handle);
-        Instant now = uses.clock().instant();
-        DeliveryStore.State state = outcome instanceof Outcome.Delivered
-                ? DeliveryStore.State.DELIVERED
-                : outcome instanceof Outcome.Skipped ? DeliveryStore.State.SKIPPED : DeliveryStore.State.FAILED;
-        if (outcome instanceof Outcome.Failed failed && failed.done() != null) {
-            store.saveRecipients(delivery.id(), failed.done());
-        } else if (!(outcome instanceof Outcome.Failed) && delivery.recipients() != null) {
-            // If it is ever sent again, it goes to all.
-            store.saveRecipients(delivery.id(), null);
+    private void recordFinished() {
+        List<OutcomeRecorder.Finished> batch = new ArrayList<>();
+        if (finished.drainTo(batch) > 0) {
+            record(batch);
+            batch.forEach(each -> claimedIds.remove(each.delivery().id()));
         }
-        if (outcome instanceof Outcome.Failed failed
-                && (receiver.isRetriedForever() || !RetrySchedule.isOver(delivery.waitingSince(), now))) {
-            state = DeliveryStore.State.PENDING;
-            double random = ThreadLocalRandom.current().nextDouble();
-            store.postpone(
-                    delivery.id(),
-                    failed.answer(),
-                    RetrySchedule.next(delivery.attempts(), failed.retryAfter(), now, random));
-            // A vendor's rate limit applies to all its messages.
-            store.pause(name, now.plus(Collections.min(List.of(failed.retryAfter(), LONGEST_PAUSE))));
-        } else {
-            store.end(delivery.id(), state, outcome.answer(), now);
+    }
+
+    /** One that cannot be recorded is attempted again when its lease ends. */
+    private void record(List<OutcomeRecorder.Finished> batch) {
+        try {
+            transaction("record a delivery", handle -> {
+                new OutcomeRecorder(handle, uses.messages(), uses.clock().instant()).record(batch);
+                return batch;
+            });
+        } catch (RuntimeException e) {
+            if (batch.size() > 1) {
+                batch.forEach(each -> record(List.of(each)));
+            } else {
+                LOG.errorf("Cannot record a delivery to %s: %s", name, Text.reason(e));
+            }
         }
-        if (state == DeliveryStore.State.FAILED) {
-            LOG.errorf("Gave up delivering alert %s to %s: %s", delivery.alert(), name, outcome.answer());
-        }
-        boolean refreshed = delivery.isRefresh() && state == DeliveryStore.State.DELIVERED;
-        if (!name.equals(TopicReceiver.NAME) && !refreshed) {
-            uses.messages().recordAttempt(handle, delivery, state, outcome.answer(), now);
-        }
-        return state;
     }
 
     private void report(Outcome outcome) {

@@ -24,6 +24,5 @@ public interface MessageSource {
 
     List<UUID> openAlertsOf(Handle handle, String receiver);
 
-    /** {@code after} is the delivery's state after the attempt. */
-    void recordAttempt(Handle handle, Delivery delivery, DeliveryStore.State after, String answer, Instant now);
+    void recordAttempts(Handle handle, List<AttemptResult> results, Instant now);
 }

@@ -64,8 +64,8 @@ public record RelatedRunStore(Handle handle) {
                         SELECT FROM run WHERE cluster = own.cluster AND id <> own.id AND ended_at IS NULL
                             AND (strpos(origin, '/' || own.engine_job_id || '/') > 0 OR origin = own.snapshots #>> '{savepoint,path}')))
                 """)
-                .bindArray("ids", UUID.class, runs.stream().map(Run::id).toList())
-                .bindArray("nameless", UUID.class, nameless(runs))
+                .bind("ids", Sql.uuids(runs.stream().map(Run::id).toList()))
+                .bind("nameless", Sql.uuids(nameless(runs)))
                 .mapTo(UUID.class)
                 .set();
     }

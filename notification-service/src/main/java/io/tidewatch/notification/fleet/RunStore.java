@@ -21,6 +21,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -50,6 +51,12 @@ public record RunStore(Handle handle) {
 
     public List<Run> byId(Collection<UUID> ids) {
         return ids.isEmpty() ? List.of() : list("SELECT * FROM run WHERE id = ANY(?)", Sql.uuids(ids));
+    }
+
+    public Set<UUID> existing(Collection<UUID> ids) {
+        return handle.select("SELECT id FROM run WHERE id = ANY(?)", Sql.uuids(ids))
+                .mapTo(UUID.class)
+                .set();
     }
 
     public Map<UUID, Run> mapById(Collection<UUID> ids) {
@@ -219,7 +226,9 @@ public record RunStore(Handle handle) {
     }
 
     public void markAlerted(Collection<UUID> ids) {
-        Sql.batch(handle, "UPDATE run SET owes_alert = false WHERE id = :id", ids, (row, id) -> row.bind("id", id));
+        if (!ids.isEmpty()) {
+            handle.execute("UPDATE run SET owes_alert = false WHERE id = ANY(?)", Sql.uuids(ids));
+        }
     }
 
     private List<Run> list(String sql, @Nullable Object... values) {

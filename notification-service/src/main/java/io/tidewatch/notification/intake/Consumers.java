@@ -67,7 +67,7 @@ record Consumers(
             @Observes StartupEvent event,
             Topics topics,
             @Channel("recovery-reports") Multi<ConsumerRecords<byte[], byte[]>> reports) {
-        var unused = topics.whenSetUpForRecovery()
+        var unused = topics.whenSetUp(Topic.RECOVERY_REPORTS)
                 .thenRun(() -> Threads.start("recovery reports", () -> {
                     for (ConsumerRecords<byte[], byte[]> batch :
                             reports.subscribe().asIterable()) {

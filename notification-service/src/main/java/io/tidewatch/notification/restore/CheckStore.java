@@ -33,8 +33,7 @@ public record CheckStore(Handle handle) {
     /** Leaves out the answers about runs that are not stored, or no longer. */
     public void add(List<CheckAnswered> answers) {
         Set<UUID> known = new RunStore(handle)
-                .mapById(answers.stream().map(CheckAnswered::runId).toList())
-                .keySet();
+                .existing(answers.stream().map(CheckAnswered::runId).toList());
         Sql.batch(
                 handle,
                 "INSERT INTO restore_check VALUES (:requestId, :runId, :runState, :requestedAt, :answer) ON CONFLICT DO NOTHING",
@@ -83,20 +82,13 @@ public record CheckStore(Handle handle) {
         List<String> states = runs.stream()
                 .map(run -> run.state().isLive() ? null : run.state().name())
                 .toList();
-        return handle.createQuery("""
-                SELECT DISTINCT ON (run) answer FROM restore_check JOIN unnest(:ids, :states) AS wanted (run, state) USING (run)
-                WHERE state IS NULL OR run_state = state ORDER BY run, requested_at DESC
-                """)
-                .bindArray("ids", UUID.class, runs.stream().map(Run::id).toList())
-                .bindArray("states", String.class, states)
+        return handle.select("""
+                        SELECT answer FROM unnest(?, ?) AS wanted (id, state), LATERAL (
+                            SELECT answer FROM restore_check WHERE run = wanted.id AND (state IS NULL OR run_state = state)
+                            ORDER BY requested_at DESC LIMIT 1) newest
+                        """, Sql.uuids(runs.stream().map(Run::id).toList()), Sql.texts(states))
                 .map(CheckStore::read)
-                .collectToMap(CheckAnswered::runId, answer -> answer);
-    }
-
-    /** Whether the run's latest check read a snapshot and did not verify it. That differs from storage that did not answer. */
-    public boolean isInDoubt(Run run) {
-        CheckAnswered answer = latest(List.of(run)).get(run.id());
-        return answer != null && answer.status() == RestorePoint.Status.UNVERIFIED && answer.snapshot() != null;
+                .collect(toMap(CheckAnswered::runId, answer -> answer, (one, same) -> one));
     }
 
     /** By run id, each by its latest check. */

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,8 +39,8 @@ class OutboxTest {
                 .extracting(Delivery::id, Delivery::attempts)
                 .containsExactly(tuple(first.get(0).id(), 2));
 
-        timeline.jdbi.useHandle(handle ->
-                new DeliveryStore(handle).end(first.get(0).id(), DeliveryStore.State.DELIVERED, "HTTP 200", time(35)));
+        timeline.jdbi.useHandle(handle -> new DeliveryStore(handle)
+                .end(List.of(new AttemptResult(first.get(0), DeliveryStore.State.DELIVERED, "HTTP 200")), time(35)));
         assertThat(claim(35)).extracting(Delivery::alertState).containsExactly(Alert.State.RESOLVED);
     }
 
@@ -170,11 +171,36 @@ class OutboxTest {
         });
     }
 
+    @Test
+    void aClaimIsTakenBackUnlessAnotherReplicaHasClaimedSince() {
+        timeline.at(10).report(Timeline.Job.running("a", "orders", 0).failed("Boom"));
+        Delivery first = claim(14).get(0);
+        timeline.jdbi.useHandle(handle -> new DeliveryStore(handle).unclaim(first, time(15)));
+        assertThat(claim(15)).extracting(Delivery::attempts).containsExactly(1);
+
+        assertThat(claim(35)).extracting(Delivery::attempts).containsExactly(2);
+        timeline.jdbi.useHandle(handle -> new DeliveryStore(handle).unclaim(first, time(36)));
+        assertThat(claim(36)).isEmpty();
+    }
+
+    @Test
+    void anAlertWaitsASecondLongerForEveryFiftyThatAreHeld() {
+        timeline.replaceSettings("alerts.storm.after=1000").at(10);
+        IntStream.range(0, 60)
+                .forEach(n -> timeline.report(
+                        Timeline.Job.running("j" + n, "job-" + n, 0).failed("Boom")));
+
+        assertThat(
+                        timeline.column(
+                                "SELECT (due_at - created_at) || ' ' || count(*) FROM delivery WHERE receiver = 'ops' GROUP BY due_at - created_at ORDER BY 1"))
+                .containsExactly("00:00:04 49", "00:00:05 11");
+    }
+
     private Delivery endNext(int second, DeliveryStore.State state) {
         List<Delivery> due = claim(second);
         assertThat(due).hasSize(1);
-        timeline.jdbi.useHandle(
-                handle -> new DeliveryStore(handle).end(due.get(0).id(), state, "", time(second)));
+        timeline.jdbi.useHandle(handle ->
+                new DeliveryStore(handle).end(List.of(new AttemptResult(due.get(0), state, "")), time(second)));
         return due.get(0);
     }
 

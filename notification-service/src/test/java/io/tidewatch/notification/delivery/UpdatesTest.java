@@ -106,7 +106,8 @@ class UpdatesTest {
         assertThat(deliver(15)).isEmpty();
         timeline.jdbi.useHandle(handle -> {
             new DeliveryStore(handle).payload(claimed.id(), () -> readBefore);
-            new DeliveryStore(handle).end(claimed.id(), DeliveryStore.State.DELIVERED, "", time(16));
+            new DeliveryStore(handle)
+                    .end(List.of(new AttemptResult(claimed, DeliveryStore.State.DELIVERED, "")), time(16));
         });
 
         assertThat(deliver(16)).containsExactly("update Boom verified hdfs:/C7");
@@ -265,16 +266,11 @@ class UpdatesTest {
                                                 handle, messages, receiver, List.of(delivery), time(second))
                                         .get(delivery.id())
                                 : Attempt.prepare(handle, messages, receiver, delivery, time(second)));
-                boolean skipped = outcome instanceof Outcome.Skipped;
-                if (skipped) {
+                if (outcome instanceof Outcome.Skipped) {
                     receiver.got().add("skipped: " + outcome.answer());
                 }
-                new DeliveryStore(handle)
-                        .end(
-                                delivery.id(),
-                                skipped ? DeliveryStore.State.SKIPPED : DeliveryStore.State.DELIVERED,
-                                "",
-                                time(second));
+                new OutcomeRecorder(handle, messages, time(second))
+                        .record(List.of(new OutcomeRecorder.Finished(receiver, delivery, outcome)));
             });
         }
         return receiver.got();

@@ -94,7 +94,8 @@ final class HttpReceiver implements Receiver {
             return new Outcome.Failed(describe(e.getCause()), Duration.ZERO);
         } finally {
             // A body could be endless. One that ends in time leaves its connection for the next.
-            CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(() -> exchange.cancel(true));
+            CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, Runnable::run)
+                    .execute(() -> exchange.cancel(true));
         }
     }
 
