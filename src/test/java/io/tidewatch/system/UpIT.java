@@ -103,6 +103,33 @@ class UpIT {
         }
     }
 
+    @Test
+    @Tag("slow")
+    void aSecondStartSharesClassesAndAGrantStartsTheTokenService() throws Exception {
+        String hadoop = "tidewatch:\n  hadoop: { lake: { conf-dir: " + directory + " } }\n";
+        Files.writeString(directory.resolve("core-site.xml"), "<configuration/>");
+        Path file = Files.writeString(directory.resolve("settings.yaml"), hadoop);
+        try (Command first = up("--config", file.toString())) {
+            assertThat(first.awaitOutput("Tidewatch is ready").err()).doesNotContain("token-service");
+        }
+        try (Command second = up("--config", file.toString()).awaitOutput("Tidewatch is ready")) {
+            assertThat(second.process
+                            .children()
+                            .filter(child -> child.info().command().orElse("").endsWith("/java")))
+                    .hasSize(4)
+                    .allSatisfy(jvm -> assertThat(Path.of("/proc/" + jvm.pid() + "/maps"))
+                            .content()
+                            .contains(data.resolve("classes").toString()));
+
+            Files.writeString(
+                    file,
+                    hadoop + "  grants: { etl: { user: etl, file: 'hdfs://127.0.0.1:" + Ports.free()
+                            + "/tokens' } }\n");
+            second.awaitOutput("Starting token-service");
+            Wait.until(() -> assertThat(api.get("settings").toString()).contains("token-service"));
+        }
+    }
+
     private void assertDurableAndLocked() throws Exception {
         Map<String, String> keys = SettingsFile.read(data.resolve("effective-settings.yaml"));
         String url = keys.get("quarkus.datasource.jdbc.url");

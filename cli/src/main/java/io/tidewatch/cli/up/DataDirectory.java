@@ -70,6 +70,11 @@ public final class DataDirectory implements AutoCloseable {
         return root.resolve("logs").resolve(server + ".log");
     }
 
+    /** A cache, which may be deleted at any time. */
+    Path classes(String server) {
+        return root.resolve("classes").resolve(server);
+    }
+
     Path settings() {
         return settingsIn(root);
     }

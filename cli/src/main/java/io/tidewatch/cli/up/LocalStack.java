@@ -18,9 +18,11 @@ import io.tidewatch.stack.StartException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -37,7 +39,8 @@ public final class LocalStack implements AutoCloseable {
     private final PortOptions ports;
     private final Terminal terminal;
     private final Supervisor supervisor;
-    private boolean recovering;
+    private final DiskWatch disk;
+    private final Set<String> optionalStarted = new HashSet<>();
 
     private LocalStack(
             Configuration configuration,
@@ -51,6 +54,7 @@ public final class LocalStack implements AutoCloseable {
         this.ports = ports;
         this.terminal = terminal;
         this.supervisor = new Supervisor(terminal);
+        this.disk = new DiskWatch(data.resolve(""), terminal);
     }
 
     /** Validates the settings, locks the data directory and checks the ports, before any process is started. */
@@ -86,9 +90,11 @@ public final class LocalStack implements AutoCloseable {
     }
 
     public void start() {
+        disk.check();
         List<Server> stores = new ArrayList<>();
         if (isUnset(KAFKA)) {
-            Kafka kafka = new EmbeddedKafka(data.resolve("kafka"), data.log("kafka"));
+            Kafka kafka =
+                    new EmbeddedKafka(data.resolve("kafka"), data.log("kafka")).sharingClassesIn(data.classes("kafka"));
             ofStores.put(KAFKA, kafka.bootstrapServers());
             stores.add(kafka);
         }
@@ -101,15 +107,13 @@ public final class LocalStack implements AutoCloseable {
         }
         write(keys);
         data.writeProblem(null);
-        supervisor.start(stores);
-        List<Server> first = new ArrayList<>(
-                List.of(service("notification-service", ports.port), service("archive-service", Ports.free())));
-        first.addAll(newlyNeeded(configuration.settings()));
-        supervisor.start(first);
-        // Started last, so that the archive service can check the restore points of jobs that failed during downtime.
-        supervisor.start(
-                List.of(service("poller-service", ports.pollerPort()), service("token-service", Ports.free())));
-
+        List<Server> services = new ArrayList<>(List.of(
+                service("notification-service", ports.port),
+                service("archive-service", Ports.free()),
+                service("poller-service", ports.pollerPort())));
+        services.addAll(newlyNeeded(configuration.settings()));
+        // Each service waits for Kafka and PostgreSQL by itself.
+        supervisor.startTogether(List.of(stores, services));
         Settings settings = configuration.settings();
         if (settings.sources().isEmpty() && settings.archives().dirs().isEmpty()) {
             terminal.note("Nothing is being watched: give --flink URL, or sources in the settings file.");
@@ -131,11 +135,14 @@ public final class LocalStack implements AutoCloseable {
     }
 
     private List<Server> newlyNeeded(Settings settings) {
-        if (recovering || settings.recovery().isEmpty()) {
-            return List.of();
+        List<Server> needed = new ArrayList<>();
+        if (!settings.grants().isEmpty() && optionalStarted.add("token-service")) {
+            needed.add(service("token-service", Ports.free()));
         }
-        recovering = true;
-        return List.of(service("recovery-service", Ports.free()));
+        if (!settings.recovery().isEmpty() && optionalStarted.add("recovery-service")) {
+            needed.add(service("recovery-service", Ports.free()));
+        }
+        return needed;
     }
 
     /** Passes each change of the user's file on to the services. Their own file stays right, so that one can be restarted. */
@@ -176,16 +183,17 @@ public final class LocalStack implements AutoCloseable {
 
     private Server service(String name, int servicePort) {
         return new ServiceProcess(
-                home(),
-                name,
-                servicePort,
-                Map.of(SettingsFile.VARIABLE, data.settings().toString()),
-                data.log(name));
+                        home(),
+                        name,
+                        servicePort,
+                        Map.of(SettingsFile.VARIABLE, data.settings().toString()),
+                        data.log(name))
+                .sharingClassesIn(data.classes(name));
     }
 
     /** Blocks until SIGINT or SIGTERM. */
     public void supervise() throws InterruptedException {
-        supervisor.watch();
+        supervisor.watch(disk::check);
     }
 
     @Override

@@ -33,18 +33,24 @@ public final class Supervisor {
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "stop"));
     }
 
-    /** Starts the servers in parallel, and returns when all are ready. Groups stop in reverse order. */
+    /** Starts the servers in parallel, and returns when all are ready. */
     public void start(List<Server> group) {
-        if (group.isEmpty()) {
+        startTogether(List.of(group));
+    }
+
+    /** The same for several groups, which later stop in reverse order. */
+    void startTogether(List<List<Server>> together) {
+        List<Server> all = together.stream().flatMap(List::stream).toList();
+        if (all.isEmpty()) {
             return;
         }
-        terminal.note("Starting " + group.stream().map(Server::name).collect(joining(", ")) + "...");
+        terminal.note("Starting " + all.stream().map(Server::name).collect(joining(", ")) + "...");
         runIgnoringShutdownErrors(() -> {
             synchronized (this) {
-                groups.push(group);
-                group.forEach(this::launch);
+                together.forEach(groups::push);
+                all.forEach(this::launch);
             }
-            group.forEach(this::awaitReady);
+            all.forEach(this::awaitReady);
         });
     }
 
@@ -75,9 +81,10 @@ public final class Supervisor {
         }
     }
 
-    void watch() {
+    void watch(Runnable alsoCheck) {
         Duration backoff = Duration.ofSeconds(1);
         while (!awaitStop(backoff)) {
+            alsoCheck.run();
             List<Server> ended =
                     servers().stream().filter(server -> !server.isAlive()).toList();
             if (ended.isEmpty() || awaitStop(Duration.ofMillis(300))) {

@@ -66,6 +66,13 @@ public final class Broker {
                 // After a crash, the next start waits for this session to end.
                 Map.entry("broker.session.timeout.ms", 6_000),
                 Map.entry("broker.heartbeat.interval.ms", 500),
+                // Otherwise it writes a record to disk twice a second, only to show that it is alive.
+                Map.entry("metadata.max.idle.interval.ms", 0),
+                // Each idle thread wakes several times a second.
+                Map.entry("num.network.threads", 1),
+                Map.entry("num.io.threads", 3),
+                Map.entry("group.coordinator.threads", 1),
+                Map.entry("background.threads", 2),
                 // The defaults would take 128 MB of heap, and 20 MB of index for each partition.
                 Map.entry("log.cleaner.dedupe.buffer.size", 4L << 20),
                 Map.entry("log.index.size.max.bytes", 1 << 20),

@@ -21,17 +21,15 @@ public final class EmbeddedKafka extends JavaProcess implements Kafka {
     private EmbeddedKafka(Path data, Path log, List<String> flags, int port) {
         super(
                 "Kafka",
-                Stream.concat(
-                                flags.stream(),
-                                Stream.of(
-                                        "-Xmx384m",
-                                        "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
-                                        "-cp",
-                                        System.getProperty("java.class.path"),
-                                        Broker.class.getName(),
+                Stream.of(
+                                flags,
+                                List.of("-Xmx384m", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"),
+                                withoutAnAgent(System.getProperty("java.class.path"), Broker.class.getName()),
+                                List.of(
                                         data.toAbsolutePath().toString(),
                                         Integer.toString(port),
                                         Integer.toString(Ports.free())))
+                        .flatMap(List::stream)
                         .toList(),
                 Map.of(),
                 log,
@@ -40,6 +38,12 @@ public final class EmbeddedKafka extends JavaProcess implements Kafka {
         if (data.toAbsolutePath().toString().contains(",")) {
             throw new StartException("Kafka cannot keep its data in " + data + ": it reads a comma as two directories");
         }
+    }
+
+    /** Its later starts are faster. The directory is for that alone. */
+    public EmbeddedKafka sharingClassesIn(Path directory) {
+        shareClassesIn(directory);
+        return this;
     }
 
     @Override

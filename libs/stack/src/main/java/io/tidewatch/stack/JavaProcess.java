@@ -3,6 +3,7 @@ package io.tidewatch.stack;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -13,8 +14,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A child JVM that writes to a log file and never outlives this one. */
@@ -22,32 +25,55 @@ public class JavaProcess implements Server {
     private static final Duration START_LIMIT = Duration.ofMinutes(3);
     private static final long MAX_LOG_BYTES = 20L << 20;
 
+    /** After SIGINT, and after SIGTERM. */
+    private static final Set<Integer> ORDERLY_EXITS = Set.of(130, 143);
+
+    private static final Duration STOP_LIMIT = Duration.ofSeconds(10);
+    private static final Duration STOP_LIMIT_WITH_ARCHIVING = Duration.ofSeconds(25);
+
+    /** Several small JVMs share a few cores: start fast, and stay small. */
+    private static final List<String> FLAGS = List.of(
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:ReservedCodeCacheSize=128m",
+            "-Xms32m",
+            "-XX:+IgnoreUnrecognizedVMOptions",
+            "-XX:TrimNativeHeapInterval=30000",
+            "-XX:PerfDataSamplingInterval=5000",
+            "-XX:+ExitOnOutOfMemoryError",
+            "-Dfile.encoding=UTF-8");
+
     private final String name;
+    private final List<String> arguments;
     private final ProcessBuilder builder;
     private final Path log;
     private final BooleanSupplier ready;
+    private volatile Optional<ClassArchive> archive = Optional.empty();
     private volatile @Nullable Process process;
 
     public JavaProcess(
             String name, List<String> arguments, Map<String, String> environment, Path log, BooleanSupplier ready) {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-javaagent:" + ownJar(),
-                // Several small JVMs share a few cores: start fast, and stay small.
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:ReservedCodeCacheSize=128m",
-                "-Xms32m",
-                "-XX:+ExitOnOutOfMemoryError",
-                "-Dfile.encoding=UTF-8"));
-        command.addAll(arguments);
         this.name = name;
+        this.arguments = arguments.contains(Tether.class.getName())
+                ? arguments
+                : Stream.concat(Stream.of("-javaagent:" + ownJar()), arguments.stream())
+                        .toList();
         this.log = log;
         this.ready = ready;
-        this.builder = new ProcessBuilder(command)
+        this.builder = new ProcessBuilder()
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
         builder.environment().putAll(environment);
+    }
+
+    /** The arguments that run a main class with no Java agent, since a JVM with an agent writes no {@link ClassArchive}. */
+    static List<String> withoutAnAgent(String classPath, String mainClass) {
+        return List.of("-cp", classPath + File.pathSeparator + ownJar(), Tether.class.getName(), mainClass);
+    }
+
+    /** Makes its later starts faster. Only for a program that runs {@link #withoutAnAgent}. */
+    void shareClassesIn(Path directory) {
+        archive = ClassArchive.in(directory, arguments.get(arguments.indexOf("-cp") + 1));
     }
 
     private static Path ownJar() {
@@ -71,7 +97,12 @@ public class JavaProcess implements Server {
             if (Files.exists(log) && Files.size(log) > MAX_LOG_BYTES) {
                 Files.move(log, Path.of(log + ".1"), StandardCopyOption.REPLACE_EXISTING);
             }
-            process = builder.start();
+            List<String> command = new ArrayList<>(List.of(
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+            command.addAll(FLAGS);
+            command.addAll(archive.isPresent() ? archive.get().prepare() : List.of());
+            command.addAll(arguments);
+            process = builder.command(command).start();
         } catch (IOException e) {
             throw new StartException("cannot start " + name + ": " + e.getMessage(), e);
         }
@@ -151,8 +182,13 @@ public class JavaProcess implements Server {
     public void close() {
         Process current = process;
         // Not Process.destroy: it also closes standard input, and Tether would then halt the JVM at once.
-        if (current != null && current.toHandle().destroy()) {
-            exits(current, Duration.ofSeconds(10));
+        if (current != null) {
+            current.toHandle().destroy();
+            boolean archiving = archive.filter(classes -> !classes.exists()).isPresent();
+            if (exits(current, archiving ? STOP_LIMIT_WITH_ARCHIVING : STOP_LIMIT)
+                    && ORDERLY_EXITS.contains(current.exitValue())) {
+                archive.ifPresent(ClassArchive::keepDraft);
+            }
         }
         kill();
     }

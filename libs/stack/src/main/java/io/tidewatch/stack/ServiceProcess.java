@@ -8,26 +8,25 @@ import java.util.Map;
 
 /** One of the packaged services, on a port of loopback. */
 public final class ServiceProcess extends JavaProcess {
-    /**
-     * Ingest makes much short-lived garbage. And Flink's reader of _metadata asks for whatever memory a file says, so
-     * a refusal is caught there, and must not end the process.
-     */
-    private static final List<String> ARCHIVE_MEMORY =
-            List.of("-Xms128m", "-Xmn64m", "-Xmx256m", "-XX:-ExitOnOutOfMemoryError");
+    /** Flink's reader of _metadata asks for whatever memory a file says, so a refusal is caught there, and must not end the process. */
+    private static final List<String> ARCHIVE_MEMORY = List.of("-Xms64m", "-Xmx256m", "-XX:-ExitOnOutOfMemoryError");
 
     /** The same goes for Hadoop's reader of a token file. */
     private static final List<String> TOKEN_MEMORY = List.of("-Xmx128m", "-XX:-ExitOnOutOfMemoryError");
 
     /**
-     * The other two services are always busy, so they use the optimizing compiler. Its memory is returned afterwards.
+     * The work of the other two grows with the fleet. So does their heap, and they use the optimizing compiler. That waits
+     * about five times as long as usual, so that it takes no time from a start, an idle service or a storm.
      */
-    private static final List<String> OPTIMIZING_COMPILER = List.of(
-            "-Xms192m",
-            "-Xmn96m",
-            "-Xmx384m",
+    private static final List<String> FOR_A_FLEET = List.of(
+            "-Xms64m",
+            "-Xmx1g",
+            "-XX:NewRatio=1",
             "-XX:TieredStopAtLevel=4",
-            "-XX:+IgnoreUnrecognizedVMOptions",
-            "-XX:TrimNativeHeapInterval=30000");
+            "-XX:Tier4InvocationThreshold=30000",
+            "-XX:Tier4MinInvocationThreshold=3000",
+            "-XX:Tier4CompileThreshold=60000",
+            "-XX:Tier4BackEdgeThreshold=200000");
 
     /** {@code home} is the root of a built checkout, or of a release. */
     public ServiceProcess(Path home, String service, int port, Map<String, String> environment, Path log) {
@@ -45,23 +44,30 @@ public final class ServiceProcess extends JavaProcess {
                 () -> Ports.answers(port, "/q/health/ready"));
     }
 
+    /** Its later starts are faster. The directory is for that alone. */
+    public ServiceProcess sharingClassesIn(Path directory) {
+        shareClassesIn(directory);
+        return this;
+    }
+
     private static List<String> arguments(Path home, String service, int port, List<String> flags) {
         List<String> arguments = new ArrayList<>(
                 switch (service) {
                     case "archive-service" -> ARCHIVE_MEMORY;
                     case "token-service" -> TOKEN_MEMORY;
                     case "recovery-service" -> List.of("-Xmx128m");
-                    default -> OPTIMIZING_COMPILER;
+                    default -> FOR_A_FLEET;
                 });
         arguments.add("-Dapp.home=" + home);
         arguments.addAll(flags);
         arguments.add("-Dquarkus.http.host=" + Ports.LOOPBACK);
         arguments.add("-Dquarkus.http.port=" + port);
-        arguments.add("-jar");
+        // As the jar's manifest says, which only java -jar would heed.
+        arguments.add("--add-opens=java.base/java.lang=ALL-UNNAMED");
         Path released = home.resolve("services").resolve(service);
-        arguments.add((Files.isDirectory(released) ? released : home.resolve(service + "/target/quarkus-app"))
-                .resolve("quarkus-run.jar")
-                .toString());
+        Path jar = (Files.isDirectory(released) ? released : home.resolve(service + "/target/quarkus-app"))
+                .resolve("quarkus-run.jar");
+        arguments.addAll(withoutAnAgent(jar.toString(), "io.quarkus.bootstrap.runner.QuarkusEntryPoint"));
         return arguments;
     }
 }

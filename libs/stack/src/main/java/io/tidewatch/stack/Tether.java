@@ -2,9 +2,12 @@ package io.tidewatch.stack;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A Java agent that ends its JVM when the parent goes, even by {@code kill -9}: standard input then closes. */
+/** Ends its JVM when the parent goes, even by {@code kill -9}: standard input then closes. It is an agent, or the main class. */
 public final class Tether {
     private Tether() {}
 
@@ -12,6 +15,14 @@ public final class Tether {
         Thread watcher = new Thread(Tether::haltAtEndOfInput, "tether");
         watcher.setDaemon(true);
         watcher.start();
+    }
+
+    /** The first argument is the program's own main class. */
+    public static void main(String[] arguments) throws Throwable {
+        premain(null);
+        MethodHandles.publicLookup()
+                .findStatic(Class.forName(arguments[0]), "main", MethodType.methodType(void.class, String[].class))
+                .invokeExact(Arrays.copyOfRange(arguments, 1, arguments.length));
     }
 
     private static void haltAtEndOfInput() {

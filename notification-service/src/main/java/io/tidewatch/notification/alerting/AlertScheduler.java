@@ -17,7 +17,7 @@ import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Does every second what no event announces: repeats, updates, the ends of silences, and monitor-blind. */
+/** Does at intervals what no event announces: repeats, updates, the ends of silences, and monitor-blind. */
 @Singleton
 final class AlertScheduler {
     /** A longer gap between two checks means that we or the database were down, and could not receive heartbeats. */
@@ -80,7 +80,7 @@ final class AlertScheduler {
                 }));
     }
 
-    @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
+    @Scheduled(every = "2s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     void checkHeartbeats() {
         outages.tryOnce("check the services' heartbeats", () -> database.transaction(this::evaluateMonitorBlind));
     }
@@ -94,7 +94,7 @@ final class AlertScheduler {
                                 .fired())));
     }
 
-    @Scheduled(every = "2s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
+    @Scheduled(every = "5s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     void checkSettings() {
         outages.tryOnce(
                 "check the services' settings",

@@ -45,6 +45,9 @@ public final class MonitorBlind extends Rule {
         List<ReceivedHeartbeat> heartbeats = received.stream()
                 .filter(last -> last.heartbeat().service().equals(Heartbeat.POLLER)
                         || now.isBefore(last.at().plus(RETIRED_AFTER)))
+                // Without a grant the token service has no work, and up does not start it.
+                .filter(last -> !last.heartbeat().service().equals(Heartbeat.TOKEN)
+                        || !context.policy().grants().isEmpty())
                 .toList();
 
         // Services that stop at nearly the same time, as all do when Kafka is down, share one alert.

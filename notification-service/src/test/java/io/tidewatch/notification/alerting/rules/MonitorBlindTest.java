@@ -11,6 +11,7 @@ import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.ReceivedHeartbeat;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 
@@ -69,6 +70,21 @@ class MonitorBlindTest {
         assertThat(evaluate(both(10, 14), time(0), open, time(999_999)).isEmpty())
                 .as("a poller is never retired")
                 .isTrue();
+    }
+
+    @Test
+    void theTokenServiceIsMissedOnlyWhereThereIsAGrant() {
+        List<ReceivedHeartbeat> heard =
+                List.of(new ReceivedHeartbeat(new Heartbeat(Heartbeat.TOKEN, time(0)), time(0)));
+        AlertPolicy withGrant =
+                new AlertPolicy(POLICY.settings(), POLICY.rules(), Set.of("etl"), POLICY.diagnoses(), POLICY.labels());
+
+        assertThat(evaluate(heard, time(0), List.of(), time(100)).fired()).isEmpty();
+        assertThat(new MonitorBlind()
+                        .evaluate(heard, time(0), new GeneralContext(List.of(), withGrant, time(100)))
+                        .fired())
+                .extracting(AlertRecord::subject)
+                .containsExactly("token-service");
     }
 
     private static List<ReceivedHeartbeat> both(int poller, int archive) {
