@@ -15,11 +15,33 @@
     <image.repository>tidewatch</image.repository>
     <!-- buildTar writes files, dockerBuild loads into a Docker engine, and build pushes. -->
     <image.goal>buildTar</image.goal>
+    <layers>${project.build.directory}/layers</layers>
     <jib.disableUpdateChecks>true</jib.disableUpdateChecks>
   </properties>
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>bash</executable>
+              <arguments>
+                <argument>layers.sh</argument>
+                <argument>../..</argument>
+                <argument>${layers}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>com.google.cloud.tools</groupId>
         <artifactId>jib-maven-plugin</artifactId>
@@ -68,7 +90,11 @@
               <extraDirectories>
                 <paths>
                   <path>
-                    <from>${project.basedir}/../../notification-service/target/quarkus-app</from>
+                    <from>${layers}/shared</from>
+                    <into>/service</into>
+                  </path>
+                  <path>
+                    <from>${layers}/notification-service</from>
                     <into>/service</into>
                   </path>
                 </paths>
@@ -100,7 +126,15 @@
               <extraDirectories>
                 <paths>
                   <path>
-                    <from>${project.basedir}/../../poller-service/target/quarkus-app</from>
+                    <from>${layers}/shared</from>
+                    <into>/service</into>
+                  </path>
+                  <path>
+                    <from>${layers}/hadoop</from>
+                    <into>/service</into>
+                  </path>
+                  <path>
+                    <from>${layers}/poller-service</from>
                     <into>/service</into>
                   </path>
                 </paths>
@@ -123,7 +157,15 @@
               <extraDirectories>
                 <paths>
                   <path>
-                    <from>${project.basedir}/../../archive-service/target/quarkus-app</from>
+                    <from>${layers}/shared</from>
+                    <into>/service</into>
+                  </path>
+                  <path>
+                    <from>${layers}/hadoop</from>
+                    <into>/service</into>
+                  </path>
+                  <path>
+                    <from>${layers}/archive-service</from>
                     <into>/service</into>
                   </path>
                 </paths>
@@ -146,7 +188,15 @@
               <extraDirectories>
                 <paths>
                   <path>
-                    <from>${project.basedir}/../../token-service/target/quarkus-app</from>
+                    <from>${layers}/shared</from>
+                    <into>/service</into>
+                  </path>
+                  <path>
+                    <from>${layers}/hadoop</from>
+                    <into>/service</into>
+                  </path>
+                  <path>
+                    <from>${layers}/token-service</from>
                     <into>/service</into>
                   </path>
                 </paths>
@@ -169,7 +219,11 @@
               <extraDirectories>
                 <paths>
                   <path>
-                    <from>${project.basedir}/../../recovery-service/target/quarkus-app</from>
+                    <from>${layers}/shared</from>
+                    <into>/service</into>
+                  </path>
+                  <path>
+                    <from>${layers}/recovery-service</from>
                     <into>/service</into>
                   </path>
                 </paths>

@@ -23,7 +23,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
@@ -57,6 +59,8 @@ class ReleaseArtifactsIT {
     /** Not under the checkout, which that other user may not be able to read. */
     @TempDir
     Path outside;
+
+    private final Set<String> layers = new HashSet<>();
 
     @BeforeEach
     void letOthersIn() throws IOException {
@@ -109,6 +113,9 @@ class ReleaseArtifactsIT {
                         .as(service)
                         .isTrue());
             }
+            assertThat(layers)
+                    .as("the base, the JVM's options, the shared jars, Hadoop, and one for each service")
+                    .hasSize(4 + SERVICES.size());
             failAJob(flink, rig.api, rig.hook);
             Wait.until(() ->
                     assertThat(rig.history.request("/jobs/overview").body()).contains("orders"));
@@ -131,6 +138,7 @@ class ReleaseArtifactsIT {
         JsonNode manifest =
                 Json.MAPPER.readTree(image.resolve("manifest.json").toFile()).get(0);
         for (JsonNode layer : manifest.path("Layers")) {
+            layers.add(layer.asText());
             Program.run("tar", "-xf", image.resolve(layer.asText()), "-C", root).succeeded();
         }
         Files.copy(rig.settingsFile(), root.resolve("etc/tidewatch/tidewatch.yaml"));
