@@ -4,36 +4,54 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tidewatch.events.Json;
+import io.tidewatch.settings.SettingsFile;
 import io.tidewatch.stack.JavaProcess;
 import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Archives;
-import io.tidewatch.system.rig.Rig;
 import io.tidewatch.system.rig.Stores;
-import io.tidewatch.system.rig.Wait;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The archive service beside Flink's History Server, one after the other, on the same files. */
+/** All of {@code up} beside Flink's History Server, one after the other, on the same files. */
 class ArchiveBenchmark {
     private static final Path LARGE = Archives.SAMPLES.resolveSibling("large");
-    private static final String SMALL_ID = "56d065170c24d6c35c8d5df0f702c4e5";
+    private static final String NESTED_ID = "56d065170c24d6c35c8d5df0f702c4e5";
+    private static final Pattern TIME = Pattern.compile(":(17\\d{11})\\b");
 
     /** Out of each hundred archives. */
     private static final Map<String, Integer> MIX = new TreeMap<>(Map.of(
-            SMALL_ID,
-            80,
+            NESTED_ID,
+            20,
+            "066d61ae55ab1780dd80bac6f1ebccea",
+            12,
+            "8de5911717404ac5f88539c247f76c9d",
+            12,
+            "c3200f55280f44addc9d8fac0558f0d6",
+            12,
+            "c35a80cb1f1c860539a3bbd55ef2b080",
+            12,
+            "cc6c03870869ebe1078342c0bc873bf3",
+            12,
             "c907b7521b7506117801e5f83e39dfaf",
             15,
             "92838d061fccb0fac1ec77cab8498d45",
@@ -47,21 +65,20 @@ class ArchiveBenchmark {
     @Test
     void twoThousandBesideFlinks() throws Exception {
         Path archives = generate(2_000);
+        ours(archives, 2_000);
         ApiClient flinks = new ApiClient(Ports.free());
         Path home = scratch.resolve("peer");
-        try (JavaProcess peer = Archives.flinksHistoryServer(home, flinks.port(), List.of(archives))) {
-            measure(
-                    "Flink 2.3",
-                    peer,
-                    flinks,
-                    2_000,
-                    () -> flinks.request("/jobs/overview").body().split("\"jid\"", -1).length - 1);
+        Path watched = Files.createDirectory(scratch.resolve("watched-by-flink"));
+        try (JavaProcess peer = Archives.flinksHistoryServer(home, flinks.port(), List.of(watched))) {
+            Stores.start(peer);
+            measure("Flink 2.3", archives, watched, flinks, 2_000);
             System.out.printf(
-                    "  disk %s MB, %s inodes%n",
-                    du("-sm", home.resolve("web")), du("--inodes -s", home.resolve("web")));
+                    "  RSS %d MB, disk %s MB in %s inodes%n",
+                    Processes.megabytes(peer.pid(), "Rss"),
+                    Processes.du("-sm", home.resolve("web")),
+                    Processes.du("--inodes -s", home.resolve("web")));
             peer.kill();
         }
-        ours(archives, 2_000);
     }
 
     @Test
@@ -70,77 +87,90 @@ class ArchiveBenchmark {
     }
 
     private void ours(Path archives, int count) throws Exception {
-        try (Rig rig = new Rig("benchmark");
-                Connection database = rig.connect()) {
-            // As in any installation that has run before: the schema and the topics exist.
-            Stores.start(rig.archive);
-            rig.archive.close();
-            rig.set("archives.dirs.done.uri", archives.toString());
-            // Counted in the database, since asking for the whole list ten times a second would be most of the work.
-            measure("Tidewatch", rig.archive, rig.history, count, () -> {
-                try (var statement = database.createStatement();
-                        ResultSet row = statement.executeQuery("SELECT count(*) FROM archive.archive")) {
-                    return row.next() ? row.getInt(1) : 0;
-                }
-            });
-            Wait.until(() ->
-                    assertThat(rig.sql("SELECT count(*) FROM archive.outbox")).containsExactly("0"));
+        Path watched = Files.createDirectory(scratch.resolve("watched"));
+        Path settings =
+                Files.writeString(scratch.resolve("settings.yaml"), "tidewatch.archives.refresh-interval: 1s\n");
+        try (Up up = Up.ofThisBuild()) {
+            up.start("--config", settings.toString(), "--archive-dir", watched.toString());
+            up.awaitReady();
+            long began = measure("Tidewatch", archives, watched, up.history, count);
+            Awaitility.await()
+                    .atMost(Duration.ofMinutes(10))
+                    .pollInterval(Duration.ofSeconds(1))
+                    .until(() -> runs(up) == count);
             System.out.printf(
-                    "  disk %s MB of tables and indexes%n",
-                    rig.sql(
-                                    "SELECT round(sum(pg_total_relation_size(relid)) / 1048576, 1) FROM pg_stat_user_tables WHERE schemaname = 'archive'")
-                            .get(0));
-
-            rig.archive.close();
-            Stores.start(rig.archive);
-            Thread.sleep(5_000);
-            System.out.printf(
-                    "  files read again after a restart: %.0f%n",
-                    rig.archiveApi.metric("tidewatch_archive_reads_total"));
+                    "  all are runs in the API after %.1f s, RSS %d MB, disk %s MB%n",
+                    seconds(began),
+                    up.processes().stream()
+                            .mapToLong(process -> Processes.megabytes(process.pid(), "Rss"))
+                            .sum(),
+                    Processes.du("-sm --exclude=programs", up.directory.resolve("data")));
         }
     }
 
-    private static void measure(String who, JavaProcess process, ApiClient server, int count, Callable<Integer> listed)
-            throws Exception {
+    private static int runs(Up up) throws SQLException {
+        Map<String, String> keys = SettingsFile.read(up.directory.resolve("data/effective-settings.yaml"));
+        try (Connection database = DriverManager.getConnection(
+                        keys.get("quarkus.datasource.jdbc.url"), "postgres", keys.get("quarkus.datasource.password"));
+                Statement statement = database.createStatement();
+                ResultSet row = statement.executeQuery("SELECT count(*) FROM notification.run")) {
+            return row.next() ? row.getInt(1) : 0;
+        }
+    }
+
+    /** The files appear in the directory that the server watches, and a client asks twice a second. Returns when they did. */
+    private static long measure(String who, Path archives, Path watched, ApiClient server, int count) throws Exception {
         // So that neither pays for writing out what came before it.
         new ProcessBuilder("sync").start().waitFor();
-        long start = System.nanoTime();
-        process.start();
-        double listening = 0;
-        double first = 0;
-        for (int now = 0; now < count && seconds(start) < 900; Thread.sleep(100)) {
-            listening = listening == 0 && Ports.answers(server.port(), "/config") ? seconds(start) : listening;
-            now = listening == 0 ? 0 : listed.call();
-            first = first == 0 && now > 0 ? seconds(start) : first;
+        long began = System.nanoTime();
+        try (Stream<Path> files = Files.list(archives)) {
+            for (Path file : files.toList()) {
+                Files.createLink(watched.resolve(file.getFileName()), file);
+            }
         }
-        JsonNode jobs = server.json("/jobs/overview").path("jobs");
-        double all = seconds(start);
-        assertThat(jobs).hasSize(count);
-        String peak = Files.readString(Path.of("/proc/" + process.pid() + "/status"))
-                .replaceFirst("(?s).*VmHWM:\\s*(\\d+).*", "$1");
+        double first = 0;
+        int listed = 0;
+        while (listed < count && seconds(began) < 900) {
+            Thread.sleep(500);
+            listed = server.request("/jobs/overview").body().split("\"jid\"", -1).length - 1;
+            first = first == 0 && listed > 0 ? seconds(began) : first;
+        }
+        assertThat(listed).isEqualTo(count);
         System.out.printf(
-                "Archives, %s, %d files, from the process's start: listening %.1f s, first listed %.1f s, all %.1f s, peak RSS %d MB%n",
-                who, count, listening, first, all, Long.parseLong(peak) >> 10);
+                "Archives, %s, %d files: first listed %.1f s, all %.1f s%n", who, count, first, seconds(began));
+        return began;
     }
 
     private static double seconds(long start) {
         return (System.nanoTime() - start) / 1e9;
     }
 
-    private static String du(String flags, Path path) throws IOException {
-        ProcessBuilder du = new ProcessBuilder(("du " + flags).split(" "));
-        du.command().add(path.toString());
-        return new String(du.start().getInputStream().readAllBytes(), UTF_8).split("\t", 2)[0];
-    }
-
+    /** Each has a job id, a name and times of its own. */
     private Path generate(int count) throws IOException {
         Path directory = Files.createDirectory(scratch.resolve("archives"));
+        Random random = new Random(1);
         long bytes = 0;
         for (Map.Entry<String, Integer> kind : MIX.entrySet()) {
             String template = template(kind.getKey());
+            JsonNode row = Json.read(
+                            Json.read(template, JsonNode.class)
+                                    .path("archive")
+                                    .valueStream()
+                                    .filter(entry -> entry.path("path").asText().equals("/jobs/overview"))
+                                    .findFirst()
+                                    .orElseThrow()
+                                    .path("json")
+                                    .asText(),
+                            JsonNode.class)
+                    .at("/jobs/0");
+            String name = row.path("name").asText();
             for (int n = 0; n < count / 100 * kind.getValue(); n++) {
                 String id = Archives.newId();
-                bytes += Files.size(Files.writeString(directory.resolve(id), template.replace(kind.getKey(), id)));
+                long earlierByMs = random.nextInt(90) * Duration.ofDays(1).toMillis() + random.nextInt(1_000_000);
+                String text = TIME.matcher(template.replace(kind.getKey(), id)
+                                .replace(name, name + "-" + random.nextInt(count / 10)))
+                        .replaceAll(time -> ":" + (Long.parseLong(time.group(1)) - earlierByMs));
+                bytes += Files.size(Files.writeString(directory.resolve(id), text));
             }
         }
         System.out.printf("Archives: %d files, %d MB%n", count, bytes / 1_000_000);
@@ -148,9 +178,11 @@ class ArchiveBenchmark {
     }
 
     private static String template(String id) throws IOException {
-        try (InputStream in = id.equals(SMALL_ID)
-                ? Files.newInputStream(Archives.SAMPLES.resolve("0".repeat(32) + "/applications/" + id + "/jobs/" + id))
-                : new GZIPInputStream(Files.newInputStream(LARGE.resolve(id + ".gz")))) {
+        Path large = LARGE.resolve(id + ".gz");
+        Path small = Archives.SAMPLES.resolve(
+                id.equals(NESTED_ID) ? "0".repeat(32) + "/applications/" + id + "/jobs/" + id : id);
+        try (InputStream in =
+                Files.exists(large) ? new GZIPInputStream(Files.newInputStream(large)) : Files.newInputStream(small)) {
             return new String(in.readAllBytes(), UTF_8);
         }
     }

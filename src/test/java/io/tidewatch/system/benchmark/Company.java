@@ -12,12 +12,9 @@ import io.tidewatch.system.rig.Hook;
 import io.tidewatch.system.rig.Rig;
 import io.tidewatch.system.rig.ScriptedFleet;
 import io.tidewatch.system.rig.ScriptedJob;
+import io.tidewatch.system.rig.ScriptedPlugin;
 import io.tidewatch.system.rig.Stores;
 import io.tidewatch.system.rig.Wait;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,13 +28,14 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 
-/** All four services, watching a {@link ScriptedFleet}. */
+/** The services that {@code up} would start, watching a {@link ScriptedFleet}. */
 final class Company implements AutoCloseable {
     static final Duration WARM_UP = Duration.ofSeconds(90);
 
     final Rig rig = Rig.forABenchmark("fleet").set("alerts.storm.after", "100000");
     final ScriptedFleet fleet;
     final Map<String, JavaProcess> services = new LinkedHashMap<>();
+    private ScriptedPlugin plugin;
     private final Random random = new Random(1);
     private final ApiClient pollerApi = new ApiClient(Ports.free());
 
@@ -46,8 +44,13 @@ final class Company implements AutoCloseable {
         fleet.watchedBy(rig);
         services.put("notification", rig.notification);
         services.put("archive", rig.archive);
-        services.put("token", rig.service("token-service", Ports.free()));
+
         services.put("poller", rig.service("poller-service", pollerApi.port()));
+    }
+
+    Company withPlugin() {
+        plugin = fleet.installPlugin(rig, pollerApi.port());
+        return this;
     }
 
     /** Returns when each job has been through its first readings. */
@@ -99,6 +102,9 @@ final class Company implements AutoCloseable {
         for (ScriptedJob job : running.subList(0, count)) {
             Thread.sleep(random.nextInt(400));
             failedAt.put(job.id, job.failWithItsCheckpointOnDisk("Boom"));
+            if (plugin != null) {
+                plugin.signalEnd(job);
+            }
         }
         return failedAt;
     }
@@ -130,7 +136,8 @@ final class Company implements AutoCloseable {
         report(
                 "RSS in MB: %s",
                 services.entrySet().stream()
-                        .map(service -> service.getKey() + " " + megabytes(service.getValue()))
+                        .map(service -> service.getKey() + " "
+                                + Processes.megabytes(service.getValue().pid(), "Rss"))
                         .collect(joining(", ")));
     }
 
@@ -139,6 +146,10 @@ final class Company implements AutoCloseable {
         counters.put(
                 "requests a second and job",
                 fleet.requests() / (double) fleet.jobs().size());
+        counters.put(
+                "signals a second and job",
+                pollerApi.metric("tidewatch_poller_plugin_signals_total")
+                        / fleet.jobs().size());
         counters.put("events a second", pollerApi.metric("tidewatch_poller_events_total"));
         counters.put(
                 "rows written a second",
@@ -146,28 +157,11 @@ final class Company implements AutoCloseable {
                         .get(0)));
         services.forEach((name, service) -> counters.put(
                 "cores, " + name,
-                seconds(Stream.of(ProcessHandle.of(service.pid()).orElseThrow()))));
-        counters.put("cores, Kafka", seconds(Stores.processes(rig.stores.kafka())));
-        counters.put("cores, PostgreSQL", seconds(Stores.processes(rig.stores.postgres())));
-        counters.put("cores, this benchmark", seconds(Stream.of(ProcessHandle.current())));
+                Processes.cpuSeconds(Stream.of(ProcessHandle.of(service.pid()).orElseThrow()))));
+        counters.put("cores, Kafka", Processes.cpuSeconds(Stores.processes(rig.stores.kafka())));
+        counters.put("cores, PostgreSQL", Processes.cpuSeconds(Stores.processes(rig.stores.postgres())));
+        counters.put("cores, this benchmark", Processes.cpuSeconds(Stream.of(ProcessHandle.current())));
         return counters;
-    }
-
-    private static double seconds(Stream<ProcessHandle> processes) {
-        return processes
-                .mapToDouble(process ->
-                        process.info().totalCpuDuration().orElse(Duration.ZERO).toMillis() / 1e3)
-                .sum();
-    }
-
-    private static long megabytes(JavaProcess process) {
-        try (Stream<String> lines = Files.lines(Path.of("/proc/" + process.pid() + "/status"))) {
-            return lines.filter(line -> line.startsWith("VmRSS"))
-                    .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1_024 / 1_000_000)
-                    .sum();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     @Override

@@ -26,8 +26,12 @@ class FleetBenchmark {
     void tenThousandJobs() throws Exception {
         try (Company company = new Company(1_000, 10)) {
             company.start().awaitSteadyFlow().measure(MINUTE);
-            besidePrometheus(company);
-
+            // Prometheus's latency depends on the moments at which it scrapes and evaluates, which each start draws
+            // anew.
+            for (int run = 0; run < 3; run++) {
+                besideTunedPrometheus(company);
+            }
+            besideUsualPrometheus(company);
             List<ScriptedFleet.Member> tenth = company.fleet.clusters.subList(0, 100);
             tenth.forEach(cluster -> cluster.mood = ScriptedFleet.Mood.HANGING);
             company.report("failure to webhook while a tenth hang, %s", company.latency(company.fail(FAILURES)));
@@ -37,13 +41,17 @@ class FleetBenchmark {
         }
     }
 
-    private static void besidePrometheus(Company company) throws Exception {
-        try (PrometheusPeer tuned = new PrometheusPeer(company.fleet.exporter(), "1s", "0s");
-                PrometheusPeer usual = new PrometheusPeer(company.fleet.exporter(), "15s", "30s")) {
+    private static void besideTunedPrometheus(Company company) throws Exception {
+        try (PrometheusPeer tuned = new PrometheusPeer(company.fleet.exporter(), "1s", "0s")) {
             Map<String, Instant> failedAt = company.fail(FAILURES);
-            company.report("failure to webhook, beside Prometheus, %s", company.latency(failedAt));
+            company.report("failure to webhook, %s", company.latency(failedAt));
             company.report("the same, tuned Prometheus, %s", tuned.latency(failedAt));
-            company.report("the same, usual Prometheus, %s", usual.latency(failedAt));
+        }
+    }
+
+    private static void besideUsualPrometheus(Company company) throws Exception {
+        try (PrometheusPeer usual = new PrometheusPeer(company.fleet.exporter(), "15s", "30s")) {
+            company.report("failure to webhook, usual Prometheus, %s", usual.latency(company.fail(FAILURES / 10)));
         }
     }
 
@@ -87,6 +95,14 @@ class FleetBenchmark {
                     "flow readings, and bytes for each: %s",
                     company.rig.sql(
                             "SELECT count(*) || ', ' || pg_total_relation_size('notification.flow') / count(*) FROM notification.flow"));
+        }
+    }
+
+    @Test
+    void thirtyThousandJobsWithThePlugin() throws InterruptedException {
+        try (Company company = new Company(1_000, 30)) {
+            company.withPlugin().start().awaitSteadyFlow().measure(MINUTE);
+            company.report("failure to webhook, %s", company.latency(company.fail(FAILURES)));
         }
     }
 

@@ -47,6 +47,8 @@ public final class Archives {
                 Json.write(Map.of(
                         "historyserver.web.address",
                         Ports.LOOPBACK,
+                        "historyserver.archive.fs.refresh-interval",
+                        "1 s",
                         "historyserver.web.port",
                         port,
                         "historyserver.web.tmpdir",

@@ -102,6 +102,11 @@ public final class Rig implements AutoCloseable {
         return setPlatform("tidewatch." + key, value);
     }
 
+    public Rig set(Map<String, String> keys) {
+        keys.forEach((key, value) -> settings.put("tidewatch." + key, value));
+        return save();
+    }
+
     /** For a list whose entries may have commas. */
     public Rig set(String key, List<String> values) {
         IntStream.range(0, values.size()).forEach(i -> settings.put("tidewatch." + key + "[" + i + "]", values.get(i)));

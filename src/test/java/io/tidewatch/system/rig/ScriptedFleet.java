@@ -83,6 +83,14 @@ public final class ScriptedFleet implements AutoCloseable {
         return rig.sources(clusters.stream().collect(toMap(cluster -> cluster.id, Member::url)));
     }
 
+    /** Each cluster gets a {@link ScriptedPlugin}, which signals the poller at this port. */
+    public ScriptedPlugin installPlugin(Rig rig, int pollerPort) {
+        rig.set(clusters.stream()
+                .collect(toMap(
+                        cluster -> "sources." + cluster.id + ".plugin.token", cluster -> JobManagerPlugin.TOKEN)));
+        return new ScriptedPlugin(vertx, clusters, pollerPort);
+    }
+
     /** Where an exporter with no lag would be: one gauge for each job, which is 1 once it has failed. */
     public String exporter() {
         return "127.0.0.1:" + port;

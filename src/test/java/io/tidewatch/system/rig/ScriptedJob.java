@@ -17,6 +17,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
@@ -26,6 +27,8 @@ public final class ScriptedJob {
     private static final JsonNode RUNNING_TASKS =
             ROW.path("tasks").<ObjectNode>deepCopy().put("running", 2).put("canceled", 0);
     private static final String CHECKPOINTS = blankCheckpoints();
+    private static final JsonNode LAST_CHECKPOINT =
+            capture("b-failed/job-checkpoints").at("/latest/completed");
     private static final JsonNode SETTINGS = capture("a-healthy/job-checkpoints-config");
     private static final String PLAN = capture("a-healthy/job-plan").toString();
     private static final String NO_EXCEPTIONS =
@@ -48,6 +51,7 @@ public final class ScriptedJob {
     private String state = "RUNNING";
     private boolean retaining = true;
     private int recordsPerSecond;
+    private long signalledCheckpoints = -1;
     private Instant checkpointingUntil;
     private Instant endedAt;
     private String row;
@@ -151,7 +155,11 @@ public final class ScriptedJob {
     }
 
     public String checkpointPath() {
-        return checkpointRoot + "/" + id + "/chk-" + (20 + checkpoints());
+        return checkpointPath(checkpoints());
+    }
+
+    private String checkpointPath(long count) {
+        return checkpointRoot + "/" + id + "/chk-" + (20 + count);
     }
 
     private synchronized long checkpoints() {
@@ -203,6 +211,32 @@ public final class ScriptedJob {
                         .toMillis() + "," + row;
     }
 
+    /** As a heartbeat of the plugin has it. Empty if the call before gave the same. */
+    synchronized Optional<Map<String, Object>> newSnapshot() {
+        long count = checkpoints();
+        if (count == signalledCheckpoints) {
+            return Optional.empty();
+        }
+        signalledCheckpoints = count;
+        return Optional.of(Map.of(
+                "jobId",
+                id,
+                "snapshotId",
+                20 + count,
+                "snapshotPath",
+                checkpointPath(count),
+                "snapshotAt",
+                checkpointTime(count),
+                "snapshotBytes",
+                LAST_CHECKPOINT.path("state_size"),
+                "snapshotDurationMs",
+                LAST_CHECKPOINT.path("end_to_end_duration")));
+    }
+
+    private long checkpointTime(long count) {
+        return startedAt.toEpochMilli() + Math.max(0, count * INTERVAL_MS - phase());
+    }
+
     synchronized String detail(String route, String query) {
         return switch (route) {
             case "/exceptions" -> Instant.now().isBefore(cachedUntil) ? NO_EXCEPTIONS : exceptions;
@@ -214,9 +248,7 @@ public final class ScriptedJob {
             case "/checkpoints" ->
                 CHECKPOINTS
                         .replace("\"@id\"", "" + (20 + checkpoints()))
-                        .replace(
-                                "\"@time\"",
-                                "" + (startedAt.toEpochMilli() + Math.max(0, checkpoints() * INTERVAL_MS - phase())))
+                        .replace("\"@time\"", "" + checkpointTime(checkpoints()))
                         .replace("\"@path\"", Json.write(checkpointPath()))
                         .replace("\"@restored\"", restored);
             case "/plan" -> PLAN;
