@@ -74,7 +74,7 @@ public record ClusterSettings(Map<String, String> values) {
     }
 
     /** Whether they name the JobManager plugin. Only its signals show that it works. */
-    public boolean hasPlugin() {
+    private boolean hasPlugin() {
         return values.getOrDefault("jobmanager.failure-enrichers", "").contains("io.tidewatch.");
     }
 
