@@ -130,6 +130,16 @@ class UpIT {
         }
     }
 
+    @Test
+    @Tag("slow")
+    void anAgentInTheEnvironmentDoesNotKeepItFromStarting() throws Exception {
+        String agent = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,quiet=y,address=127.0.0.1:0";
+        try (Command up = new Command(List.of("env", "JAVA_TOOL_OPTIONS=" + agent), arguments())) {
+            up.awaitOutput("Tidewatch is ready");
+            assertThat(data.resolve("classes")).doesNotExist();
+        }
+    }
+
     private void assertDurableAndLocked() throws Exception {
         Map<String, String> keys = SettingsFile.read(data.resolve("effective-settings.yaml"));
         String url = keys.get("quarkus.datasource.jdbc.url");

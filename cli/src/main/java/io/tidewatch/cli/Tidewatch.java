@@ -63,6 +63,8 @@ public final class Tidewatch {
     private Tidewatch() {}
 
     public static void main(String[] arguments) {
+        // The settings library would otherwise find Kafka's Log4j, which takes 0.2 s to start.
+        System.setProperty("org.jboss.logging.provider", "slf4j");
         System.exit(new CommandLine(new Tidewatch())
                 // Always UTF-8: in another encoding, a printed restore path could be corrupted.
                 .setOut(new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true))

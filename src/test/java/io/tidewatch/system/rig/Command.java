@@ -20,7 +20,7 @@ public final class Command implements AutoCloseable {
     }
 
     /** {@code wrapper} is a program that runs it, such as env. */
-    private Command(List<String> wrapper, String... arguments) throws IOException {
+    public Command(List<String> wrapper, String... arguments) throws IOException {
         Path directory = Stores.directory("command");
         out = directory.resolve("out");
         err = directory.resolve("err");

@@ -186,6 +186,7 @@ public final class LocalStack implements AutoCloseable {
                         home(),
                         name,
                         servicePort,
+                        CompilerFlags.of(configuration.settings()),
                         Map.of(SettingsFile.VARIABLE, data.settings().toString()),
                         data.log(name))
                 .sharingClassesIn(data.classes(name));

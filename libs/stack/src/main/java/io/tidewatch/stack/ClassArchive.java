@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.File;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,11 +28,17 @@ final class ClassArchive {
         this.draft = this.directory.resolve("draft");
     }
 
-    /** Empty for a JVM without its own archive, which would refuse to start. {@code directory} holds nothing else. */
+    /** Empty where a JVM that is told to write one would refuse to start. {@code directory} holds nothing else. */
     static Optional<ClassArchive> in(Path directory, String classPath) {
-        return System.getProperty("java.vm.info", "").contains("sharing")
+        return System.getProperty("java.vm.info", "").contains("sharing") && !hasAnAgent()
                 ? Optional.of(new ClassArchive(directory, classPath))
                 : Optional.empty();
+    }
+
+    /** An agent that this JVM has from its environment, as from {@code JAVA_TOOL_OPTIONS}, is in its children too. */
+    private static boolean hasAnAgent() {
+        return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .anyMatch(flag -> Stream.of("-javaagent", "-agent", "-Xrun").anyMatch(flag::startsWith));
     }
 
     /** A JVM ignores an archive of another JVM or of other jars, and does not replace it. */
