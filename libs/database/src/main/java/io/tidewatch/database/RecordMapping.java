@@ -2,6 +2,7 @@ package io.tidewatch.database;
 
 import io.tidewatch.events.Json;
 import java.lang.reflect.Type;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.argument.ArgumentFactory;
 import org.jdbi.v3.core.mapper.ColumnMapperFactory;
 import org.jdbi.v3.core.mapper.RowMapper;
@@ -19,6 +21,7 @@ import org.jdbi.v3.core.mapper.RowMapperFactory;
 import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import org.jdbi.v3.core.spi.JdbiPlugin;
 import org.jdbi.v3.core.statement.StatementContext;
+import org.jspecify.annotations.Nullable;
 
 /** Maps a row to a record by the names of its columns. A record inside a row, or a record that is bound, is JSON. */
 public final class RecordMapping implements JdbiPlugin {
@@ -52,6 +55,19 @@ public final class RecordMapping implements JdbiPlugin {
         }
     }
 
+    private record JsonArgument(@Nullable Object value) implements Argument {
+        @Override
+        public void apply(int position, PreparedStatement statement, StatementContext context) throws SQLException {
+            statement.setObject(position, Sql.json(value), Types.OTHER);
+        }
+
+        /** Without this, Jdbi turns each bound record into text, only to have it ready for an error message. */
+        @Override
+        public String toString() {
+            return "JSON";
+        }
+    }
+
     @Override
     public void customizeJdbi(Jdbi jdbi) {
         Map<Class<?>, RowMapper<?>> mappers = new ConcurrentHashMap<>();
@@ -61,9 +77,7 @@ public final class RecordMapping implements JdbiPlugin {
             String json = row.getString(column);
             return json == null ? null : Json.read(json, record);
         });
-        ArgumentFactory.Preparable arguments = (type, config) -> asRecord(type)
-                .map(record -> value ->
-                        (position, statement, context) -> statement.setObject(position, Sql.json(value), Types.OTHER));
+        ArgumentFactory.Preparable arguments = (type, config) -> asRecord(type).map(record -> JsonArgument::new);
         jdbi.registerRowMapper(rows).registerColumnMapper(columns).registerArgument(arguments);
     }
 
