@@ -166,6 +166,9 @@ final class Company implements AutoCloseable {
 
     @Override
     public void close() {
+        if (plugin != null) {
+            plugin.stop();
+        }
         rig.close();
         fleet.close();
     }

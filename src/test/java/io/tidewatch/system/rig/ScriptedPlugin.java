@@ -17,6 +17,7 @@ public final class ScriptedPlugin {
 
     private final HttpClient client;
     private final int pollerPort;
+    private volatile boolean stopped;
     private final Map<String, String> clusterByJob = new HashMap<>();
 
     ScriptedPlugin(Vertx vertx, List<ScriptedFleet.Member> clusters, int pollerPort) {
@@ -51,7 +52,14 @@ public final class ScriptedPlugin {
                         failed.now().toEpochMilli()));
     }
 
+    public void stop() {
+        stopped = true;
+    }
+
     private void send(String source, Map<String, Object> signal) {
+        if (stopped) {
+            return;
+        }
         client.request(HttpMethod.POST, pollerPort, Ports.LOOPBACK, "/plugin/" + source)
                 .compose(request -> request.putHeader("Authorization", "Bearer " + JobManagerPlugin.TOKEN)
                         .send(Json.write(signal)));
