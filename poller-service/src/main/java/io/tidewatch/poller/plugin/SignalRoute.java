@@ -20,7 +20,6 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.security.MessageDigest;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -30,15 +29,13 @@ import java.util.function.Supplier;
 final class SignalRoute {
     private static final String PATH = "/plugin/:source";
     private static final int MAX_BYTES = 128 << 10;
-    private static final int MAX_PER_SECOND_AND_CLUSTER = 200;
 
     private final Supplier<Map<String, SourceSettings>> sources;
     private final ShardManager shards;
     private final SignalForwarder forwarder;
     private final EventLoop loop;
 
-    private final Map<String, Integer> countsThisSecond = new HashMap<>();
-    private long second;
+    private final SignalLimit limit = new SignalLimit();
 
     SignalRoute(CurrentSettings settings, ShardManager shards, SignalForwarder forwarder, EventLoop loop) {
         this.sources = settings.part(Settings::sources);
@@ -79,7 +76,7 @@ final class SignalRoute {
         if (cluster.isEmpty()) {
             return Future.succeededFuture(409);
         }
-        if (isOverTheLimit(cluster.get(), now)) {
+        if (!limit.admits(cluster.get(), now)) {
             return Future.succeededFuture(429);
         }
         try {
@@ -91,14 +88,6 @@ final class SignalRoute {
         } catch (BadReplyException e) {
             return Future.succeededFuture(400);
         }
-    }
-
-    private boolean isOverTheLimit(String cluster, Instant now) {
-        if (second != now.getEpochSecond()) {
-            second = now.getEpochSecond();
-            countsThisSecond.clear();
-        }
-        return countsThisSecond.merge(cluster, 1, Integer::sum) > MAX_PER_SECOND_AND_CLUSTER;
     }
 
     private void answer(RoutingContext request, int status) {
