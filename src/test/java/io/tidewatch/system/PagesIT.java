@@ -190,7 +190,7 @@ class PagesIT {
 
         Locator row = fleet.locator("tr.stale");
         row.waitFor();
-        assertThat(row.innerText()).contains("inventory", "was running", "last seen");
+        assertThat(row.innerText()).contains("inventory", "was running", "unreachable since");
         assertThat(row.locator(".good").count()).isZero();
         assertThat(fleet.locator("#as-of").innerText()).contains("except 1 unreachable cluster");
         assertThat(fleet.locator("tbody .name").allInnerTexts())
