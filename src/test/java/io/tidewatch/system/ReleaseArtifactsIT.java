@@ -114,8 +114,8 @@ class ReleaseArtifactsIT {
                         .isTrue());
             }
             assertThat(layers)
-                    .as("the base, the JVM's options, the shared jars, Hadoop, and one for each service")
-                    .hasSize(4 + SERVICES.size());
+                    .as("the base, three small ones of Jib, the shared jars, Hadoop, and one for each service")
+                    .hasSize(6 + SERVICES.size());
             failAJob(flink, rig.api, rig.hook);
             Wait.until(() ->
                     assertThat(rig.history.request("/jobs/overview").body()).contains("orders"));
