@@ -218,7 +218,9 @@ class OnCallIT {
 
         assertThat(tidewatch("resend", delivery).out()).contains("mail");
         Wait.until(() -> assertThat(rig.api.list("deliveries?receiver=mail"))
-                .allMatch(each -> each.path("state").asText().equals("delivered")));
+                .filteredOn(each -> each.path("id").asText().equals(delivery))
+                .singleElement()
+                .matches(each -> each.path("state").asText().equals("delivered")));
 
         assertThat(letters("mail-refused")).hasSize(1);
         assertThat(tidewatch("alert", alertOf("mail-refused").path("url").asText())
