@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>io.tidewatch</groupId>
   <artifactId>tidewatch</artifactId>
-  <version>0.2.0-SNAPSHOT</version>
+  <version>0.3.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <description>Watches a company's stream jobs, and says what broke and what to restore from.</description>
 

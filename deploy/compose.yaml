@@ -38,7 +38,7 @@ x-flink: &flink
 services:
   notification:
     <<: *service
-    image: ${TIDEWATCH_IMAGES:-tidewatch}/notification-service:${TIDEWATCH_VERSION:-0.2.0-SNAPSHOT}
+    image: ${TIDEWATCH_IMAGES:-tidewatch}/notification-service:${TIDEWATCH_VERSION:-0.3.0-SNAPSHOT}
     ports: ["127.0.0.1:8080:8080"]
     healthcheck:
       <<: *health
@@ -50,26 +50,26 @@ services:
 
   archive:
     <<: *service
-    image: ${TIDEWATCH_IMAGES:-tidewatch}/archive-service:${TIDEWATCH_VERSION:-0.2.0-SNAPSHOT}
+    image: ${TIDEWATCH_IMAGES:-tidewatch}/archive-service:${TIDEWATCH_VERSION:-0.3.0-SNAPSHOT}
     ports: ["127.0.0.1:8082:8082"]
     volumes: [*settings, "flink:/state:ro"]
     healthcheck: { <<: *health, test: *ready }
 
   poller:
     <<: *service
-    image: ${TIDEWATCH_IMAGES:-tidewatch}/poller-service:${TIDEWATCH_VERSION:-0.2.0-SNAPSHOT}
+    image: ${TIDEWATCH_IMAGES:-tidewatch}/poller-service:${TIDEWATCH_VERSION:-0.3.0-SNAPSHOT}
     healthcheck: { <<: *health, test: *ready }
 
   token:
     <<: *service
-    image: ${TIDEWATCH_IMAGES:-tidewatch}/token-service:${TIDEWATCH_VERSION:-0.2.0-SNAPSHOT}
+    image: ${TIDEWATCH_IMAGES:-tidewatch}/token-service:${TIDEWATCH_VERSION:-0.3.0-SNAPSHOT}
     healthcheck: { <<: *health, test: *ready }
 
   # Only with --profile recovery, and a policy under tidewatch.recovery.
   recovery:
     <<: *service
     profiles: [recovery]
-    image: ${TIDEWATCH_IMAGES:-tidewatch}/recovery-service:${TIDEWATCH_VERSION:-0.2.0-SNAPSHOT}
+    image: ${TIDEWATCH_IMAGES:-tidewatch}/recovery-service:${TIDEWATCH_VERSION:-0.3.0-SNAPSHOT}
     healthcheck: { <<: *health, test: *ready }
 
   kafka:

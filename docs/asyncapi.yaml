@@ -1,7 +1,7 @@
 asyncapi: 3.0.0
 info:
   title: Tidewatch events
-  version: 0.2.0
+  version: 0.3.0
   description: |
     CloudEvents 1.0 in Kafka's binary mode: the attributes are record headers, and the value is JSON.
     An event gives the current state, not a change, and may be repeated.

@@ -4,7 +4,7 @@
   <!-- No parent: the daemons need their own versions of Jetty, Jersey and Jackson, not those of the Quarkus BOM. -->
   <groupId>io.tidewatch</groupId>
   <artifactId>tidewatch-sandbox-hadoop</artifactId>
-  <version>0.2.0-SNAPSHOT</version>
+  <version>0.3.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <description>Gathers the jars of a KDC and of Hadoop's daemons in target/lib.</description>
 

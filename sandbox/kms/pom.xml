@@ -4,7 +4,7 @@
   <!-- No parent: the daemons need their own versions of Jetty, Jersey and Jackson, not those of the Quarkus BOM. -->
   <groupId>io.tidewatch</groupId>
   <artifactId>tidewatch-sandbox-kms</artifactId>
-  <version>0.2.0-SNAPSHOT</version>
+  <version>0.3.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <description>Gathers the jars of Hadoop's KMS, whose Jersey is older than the other daemons', in target/lib.</description>
 

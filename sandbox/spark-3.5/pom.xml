@@ -4,7 +4,7 @@
   <!-- No parent: Spark needs its own versions of Jetty, Jersey and Jackson, not those of the Quarkus BOM. -->
   <groupId>io.tidewatch</groupId>
   <artifactId>tidewatch-sandbox-spark-3.5</artifactId>
-  <version>0.2.0-SNAPSHOT</version>
+  <version>0.3.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <description>Gathers the jars of Spark 3.5 in target/lib.</description>
 

@@ -1,5 +1,5 @@
 apiVersion: v2
 name: tidewatch
 description: Monitors Flink and Spark Streaming jobs, and reports why a job failed and which checkpoint to restore.
-version: 0.2.0
-appVersion: 0.2.0-SNAPSHOT
+version: 0.3.0
+appVersion: 0.3.0-SNAPSHOT
