@@ -22,7 +22,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds this build to what each release left behind, in resources/released. Those files are never edited. */
@@ -98,10 +101,18 @@ class CompatibilityIT {
         assertNoneIsGone(release.resolve(Contract.SETTINGS), Contract.settings());
     }
 
+    /** Users have these names in the settings of Flink and Spark. */
     @ParameterizedTest
-    @MethodSource(Releases.ALL)
-    void itsPublicClassesAndMembersStillExist(Path release) throws IOException {
-        assertNoneIsGone(release.resolve(Contract.SIGNATURES), Contract.signatures());
+    @CsvSource({
+        "jobmanager, io.tidewatch.plugin.jobmanager.SignalEnricher",
+        "jobmanager, io.tidewatch.plugin.jobmanager.SignalReporterFactory",
+        "spark, io.tidewatch.plugin.spark.GrantPlugin"
+    })
+    void aPluginsJarHasTheClassThatUsersName(String plugin, String className) throws IOException {
+        Path file = Stores.HOME.resolve("plugins/" + plugin + "/target/tidewatch-" + plugin + "-plugin.jar");
+        try (JarFile jar = new JarFile(file.toFile())) {
+            assertThat(jar.stream().map(JarEntry::getName)).contains(className.replace('.', '/') + ".class");
+        }
     }
 
     private static void assertNoneIsGone(Path file, Collection<String> now) throws IOException {

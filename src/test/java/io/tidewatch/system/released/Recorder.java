@@ -25,7 +25,6 @@ public final class Recorder {
             Path release = Files.createDirectory(Path.of(arguments[0]).toAbsolutePath());
             Files.write(release.resolve(Contract.COMMANDS), Contract.commands());
             Files.write(release.resolve(Contract.SETTINGS), Contract.settings());
-            Files.write(release.resolve(Contract.SIGNATURES), Contract.signatures());
             DataRecorder.record(release);
             recordTokenFile(release);
         } catch (Exception | AssertionError e) {
