@@ -3,7 +3,7 @@ package io.tidewatch.notification;
 import io.quarkus.mailer.reactive.ReactiveMailer;
 import io.tidewatch.events.SettingsStatus;
 import io.tidewatch.notification.alerting.AlertPolicy;
-import io.tidewatch.notification.alerting.PublicUrls;
+import io.tidewatch.notification.alerting.messages.PublicUrls;
 import io.tidewatch.notification.delivery.receivers.Receivers;
 import io.tidewatch.notification.fleet.Diagnoses;
 import io.tidewatch.notification.fleet.JobNames;

@@ -35,7 +35,8 @@ class ArchitectureTest {
     /** The rules, the fleet without its stores, and some single classes, each with its nested ones. */
     private static final Pattern DECISIONS = Pattern.compile(
             ROOT + "\\.(alerting\\.rules\\..*|diagnosis\\.(?!Catalogue).*|fleet\\.(?!\\w*Store|FleetRetention).*"
-                    + "|alerting\\.(AlertRecord|AlertChanges|AlertPolicy|Improvements|Labels|Maintenance|Muter|NotificationPlan|Notified|Selector|StormDiagnosis|Silence|Storms)"
+                    + "|alerting\\.(AlertRecord|AlertChanges|AlertPolicy|Labels|silences\\.(?!SilenceStore).*)"
+                    + "|alerting\\.(routing\\.(NotificationPlan|Notified|Storms)|messages\\.(Improvements|StormDiagnosis))"
                     + "|web\\.report\\.(?!ReportCsv).*"
                     + "|recovery\\.(Recovery|Situation|Decision|Conditions|Progress|Policies)"
                     + "|restore\\.(RestorePoints|Leftover|DirectoryUses)|delivery\\.RetrySchedule)(\\$.*)?");

@@ -6,7 +6,7 @@ import java.util.List;
 public record AlertChanges(List<AlertRecord> fired, List<AlertRecord> resolved) {
     public static final AlertChanges NONE = new AlertChanges(List.of(), List.of());
 
-    static AlertChanges merged(List<AlertChanges> all) {
+    public static AlertChanges merged(List<AlertChanges> all) {
         return new AlertChanges(
                 all.stream().flatMap(each -> each.fired.stream()).toList(),
                 all.stream().flatMap(each -> each.resolved.stream()).toList());

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.tidewatch.events.Diagnosis.Category;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.rules.GrantRule;
+import io.tidewatch.notification.alerting.silences.Selector;
 import io.tidewatch.notification.fleet.Diagnoses;
 import io.tidewatch.notification.fleet.JobAttributes;
 import io.tidewatch.notification.fleet.LabelResolver;
@@ -77,20 +78,20 @@ public record AlertPolicy(
                 && !grants.contains(alert.subject().substring(GrantRule.SUBJECT.length()));
     }
 
-    boolean routesByCategory() {
+    public boolean routesByCategory() {
         return settings.routes().values().stream()
                 .anyMatch(route -> route.match().categories().isPresent());
     }
 
     /** What routes match it by. A run's failure whose cause is missing is unknown. Empty if it is not about a failure. */
-    Optional<Category> category(AlertRecord alert, Map<UUID, Run> runs) {
+    public Optional<Category> category(AlertRecord alert, Map<UUID, Run> runs) {
         return alert.failureAmong(runs)
                 .map(failure -> diagnoses.of(failure).category())
                 .or(() -> alert.failedRun().map(unused -> Category.UNKNOWN));
     }
 
     /** As {@link #routes}, with only those that an alert takes whatever its category turns out to be. */
-    Map<String, List<String>> routesInAnyCategory(AlertRecord alert) {
+    public Map<String, List<String>> routesInAnyCategory(AlertRecord alert) {
         Map<String, List<String>> reached = routes(alert, Category.UNKNOWN);
         for (Category category : Category.values()) {
             Map<String, List<String>> others = routes(alert, category);
@@ -163,7 +164,7 @@ public record AlertPolicy(
     }
 
     /** Empty for advice, which is never repeated. */
-    Optional<Duration> repeatInterval(AlertRecord alert, String receiver) {
+    public Optional<Duration> repeatInterval(AlertRecord alert, String receiver) {
         return receiver(receiver)
                 .filter(unused -> alert.severity() != Severity.INFO)
                 .map(known -> known.repeatInterval().orElse(settings.repeatInterval()));

@@ -6,6 +6,8 @@ import io.tidewatch.events.Alert;
 import io.tidewatch.events.Cause;
 import io.tidewatch.events.Ids;
 import io.tidewatch.events.Severity;
+import io.tidewatch.notification.alerting.messages.AlertPresenter;
+import io.tidewatch.notification.alerting.routing.Storms;
 import io.tidewatch.notification.fleet.Run;
 import java.time.Duration;
 import java.time.Instant;
@@ -85,7 +87,7 @@ public record AlertRecord(
     }
 
     /** Changes nothing for one that is not held. */
-    AlertRecord heldLonger(Duration more) {
+    public AlertRecord heldLonger(Duration more) {
         Instant hold = heldUntil == null ? null : heldUntil.plus(more);
         return new AlertRecord(
                 id,
@@ -126,7 +128,7 @@ public record AlertRecord(
                 found);
     }
 
-    AlertRecord withLabels(Labels others) {
+    public AlertRecord withLabels(Labels others) {
         return new AlertRecord(
                 id,
                 rule,
@@ -152,21 +154,21 @@ public record AlertRecord(
     }
 
     /** The run whose latest failure it shows, where it has no cause of its own. */
-    Optional<UUID> failedRun() {
+    public Optional<UUID> failedRun() {
         return cause == null && runs.size() == 1 && !isStorm() ? Optional.of(runs.get(0)) : Optional.empty();
     }
 
     /** {@code known} must have its {@link #failedRun}, unless that was deleted. */
-    Optional<Cause> failureAmong(Map<UUID, Run> known) {
+    public Optional<Cause> failureAmong(Map<UUID, Run> known) {
         return Optional.ofNullable(failure).or(() -> failedRun().map(known::get).flatMap(Run::failure));
     }
 
-    static List<UUID> failedRunsOf(List<AlertRecord> alerts) {
+    public static List<UUID> failedRunsOf(List<AlertRecord> alerts) {
         return alerts.stream().flatMap(alert -> alert.failedRun().stream()).toList();
     }
 
     /** The same problem once more, after this alert has resolved. */
-    AlertRecord recurring() {
+    public AlertRecord recurring() {
         return new AlertRecord(
                 Ids.of("again", id),
                 rule,
@@ -187,7 +189,7 @@ public record AlertRecord(
     }
 
     /** The {@link #shownRuns} of all these. */
-    static List<UUID> shownRunsOf(List<AlertRecord> alerts) {
+    public static List<UUID> shownRunsOf(List<AlertRecord> alerts) {
         return alerts.stream().flatMap(alert -> alert.shownRuns().stream()).toList();
     }
 

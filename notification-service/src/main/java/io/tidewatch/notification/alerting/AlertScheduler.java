@@ -2,6 +2,10 @@ package io.tidewatch.notification.alerting;
 
 import io.quarkus.scheduler.Scheduled;
 import io.tidewatch.database.Database;
+import io.tidewatch.notification.alerting.evaluation.ExpectedJobs;
+import io.tidewatch.notification.alerting.evaluation.SettingsAlerts;
+import io.tidewatch.notification.alerting.messages.AlertUpdates;
+import io.tidewatch.notification.alerting.routing.Dispatcher;
 import io.tidewatch.notification.alerting.rules.GeneralContext;
 import io.tidewatch.notification.alerting.rules.MonitorBlind;
 import io.tidewatch.notification.fleet.HeartbeatStore;

@@ -29,7 +29,7 @@ public record AlertStore(Handle handle) {
             UUID id, @Nullable String muted, @Nullable Instant next) {}
 
     /** Until the transaction ends. Only one transaction at a time counts storms and decides on repeats. */
-    void lock() {
+    public void lock() {
         handle.execute("SELECT pg_advisory_xact_lock(hashtext('dispatch'))");
     }
 
@@ -37,13 +37,13 @@ public record AlertStore(Handle handle) {
         return list(handle.select("SELECT * FROM alert WHERE id = ANY(?)", Sql.uuids(ids)));
     }
 
-    List<AlertRecord> openOnClusters(Collection<String> clusters, List<? extends Rule> rules) {
+    public List<AlertRecord> openOnClusters(Collection<String> clusters, List<? extends Rule> rules) {
         String sql = OPEN + "cluster = ANY(?) AND rule = ANY(?) ORDER BY started_at, id";
         return list(handle.select(sql, Sql.texts(clusters), names(rules)));
     }
 
     /** For rules whose alerts are about one run each. */
-    List<AlertRecord> openAboutRuns(Collection<UUID> runs, List<? extends Rule> rules) {
+    public List<AlertRecord> openAboutRuns(Collection<UUID> runs, List<? extends Rule> rules) {
         // As a join, so that the plan never reads all open alerts of a rule.
         String sql =
                 "SELECT alert.* FROM unnest(?) AS run, LATERAL (%s runs[1] = run OFFSET 0) alert WHERE rule = ANY(?)";
@@ -51,13 +51,13 @@ public record AlertStore(Handle handle) {
     }
 
     /** For rules whose subjects start with a job's id. */
-    List<AlertRecord> openAboutJobs(Collection<UUID> jobs, List<? extends Rule> rules) {
+    public List<AlertRecord> openAboutJobs(Collection<UUID> jobs, List<? extends Rule> rules) {
         return list(handle.select(
                 OPEN + "rule = ANY(?) AND left(subject, 36) = ANY(CAST(? AS text[]))", names(rules), Sql.uuids(jobs)));
     }
 
     /** Whether an open alert, other than advice, is about this job being down, or about not seeing its source. */
-    boolean explainsAbsence(String source, String job) {
+    public boolean explainsAbsence(String source, String job) {
         return handle.select("""
                 SELECT EXISTS (SELECT FROM alert WHERE resolved_at IS NULL AND severity <> 'INFO' AND labels @> jsonb_build_object('source', ?)
                     AND (labels @> jsonb_build_object('jobs', ARRAY[?]) OR (rule = 'source-unreachable' AND cluster = labels ->> 'source')))
@@ -65,7 +65,7 @@ public record AlertStore(Handle handle) {
     }
 
     /** Returns the alerts that show it: those about the run's failure. */
-    List<UUID> setRecovery(UUID run, RecoveryStatus status) {
+    public List<UUID> setRecovery(UUID run, RecoveryStatus status) {
         String sql =
                 "UPDATE alert SET recovery = ? WHERE runs && ? AND rule IN ('job-failed', 'recovery-failed') RETURNING id";
         return handle.select(sql, status, Sql.uuids(List.of(run)))
@@ -73,7 +73,7 @@ public record AlertStore(Handle handle) {
                 .list();
     }
 
-    Map<UUID, RecoveryStatus> recoveries(Collection<UUID> alerts) {
+    public Map<UUID, RecoveryStatus> recoveries(Collection<UUID> alerts) {
         return handle.select(
                         "SELECT id, recovery FROM alert WHERE id = ANY(?) AND recovery IS NOT NULL", Sql.uuids(alerts))
                 .map((row, context) ->
@@ -90,12 +90,12 @@ public record AlertStore(Handle handle) {
         return list(handle.select(OPEN + "rule = ? AND subject = coalesce(?, subject)", rule, subject));
     }
 
-    List<AlertRecord> openOnNoCluster(String subject) {
+    public List<AlertRecord> openOnNoCluster(String subject) {
         return list(handle.select(OPEN + "cluster IS NULL AND subject = ?", subject));
     }
 
     /** With null for both, all. Storms come last, since they depend on their alerts. */
-    List<AlertRecord> open(@Nullable String rule, @Nullable String source) {
+    public List<AlertRecord> open(@Nullable String rule, @Nullable String source) {
         return list(handle.select(
                 OPEN
                         + "rule = coalesce(?, rule) AND coalesce(labels ->> 'source' = ?, true) ORDER BY cluster IS NULL, started_at",
@@ -103,27 +103,27 @@ public record AlertStore(Handle handle) {
                 source));
     }
 
-    List<AlertRecord> dueForReview(Instant now, int limit) {
+    public List<AlertRecord> dueForReview(Instant now, int limit) {
         return list(handle.select(OPEN + "review_at <= ? ORDER BY cluster IS NULL, started_at LIMIT ?", now, limit));
     }
 
-    List<AlertRecord> openAboutAny(Collection<UUID> runs) {
+    public List<AlertRecord> openAboutAny(Collection<UUID> runs) {
         return runs.isEmpty() ? List.of() : list(handle.select(OPEN + "runs && ?", Sql.uuids(runs)));
     }
 
     /** Those that show the latest failure of one of these runs, open or not, if they began after {@code since}. */
-    List<AlertRecord> showingFailuresOf(Collection<UUID> runs, Instant since) {
+    public List<AlertRecord> showingFailuresOf(Collection<UUID> runs, Instant since) {
         String sql =
                 "SELECT * FROM alert WHERE runs && ? AND cause IS NULL AND (resolved_at IS NULL OR started_at > ?) ORDER BY started_at, id";
         return runs.isEmpty() ? List.of() : list(handle.select(sql, Sql.uuids(runs), since));
     }
 
     /** Those whose routes have waited long enough for a cause. They may have resolved meanwhile. */
-    List<AlertRecord> dueForRouting(Instant now, int limit) {
+    public List<AlertRecord> dueForRouting(Instant now, int limit) {
         return list(handle.select("SELECT * FROM alert WHERE route_at <= ? ORDER BY route_at, id LIMIT ?", now, limit));
     }
 
-    void awaitCause(List<AlertRecord> alerts) {
+    public void awaitCause(List<AlertRecord> alerts) {
         Sql.batch(
                 handle,
                 "UPDATE alert SET route_at = :at WHERE id = :id",
@@ -133,20 +133,20 @@ public record AlertStore(Handle handle) {
     }
 
     /** Returns those whose routes were waiting for a cause. */
-    List<AlertRecord> stopAwaitingCause(List<AlertRecord> alerts) {
+    public List<AlertRecord> stopAwaitingCause(List<AlertRecord> alerts) {
         return changed(
                 alerts,
                 Sql.batch(handle, "UPDATE alert SET route_at = NULL WHERE id = :id AND route_at IS NOT NULL", alerts));
     }
 
-    int countHeld(Instant now) {
+    public int countHeld(Instant now) {
         return handle.select("SELECT count(*) FROM alert WHERE held_until > ?", now)
                 .mapTo(Integer.class)
                 .one();
     }
 
     /** By the id of each alert that is held, its first run. */
-    Map<UUID, UUID> held(Instant now) {
+    public Map<UUID, UUID> held(Instant now) {
         return handle.select("SELECT id, runs[1] AS run FROM alert WHERE held_until > ?", now)
                 .map((row, context) -> Map.entry(Sql.id(row, "id"), Sql.id(row, "run")))
                 .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
@@ -173,7 +173,7 @@ public record AlertStore(Handle handle) {
     }
 
     /** The ids of those that a rule has resolved. One that a person has closed is not among them. */
-    Set<UUID> resolvedByRule(List<AlertRecord> alerts) {
+    public Set<UUID> resolvedByRule(List<AlertRecord> alerts) {
         String sql =
                 "SELECT id FROM alert WHERE id = ANY(?) AND resolved_at IS NOT NULL AND NOT EXISTS (SELECT FROM alert_event WHERE alert_event.alert = alert.id AND kind = 'closed')";
         return alerts.isEmpty()
@@ -186,7 +186,7 @@ public record AlertStore(Handle handle) {
     }
 
     /** Returns those that did not exist yet. */
-    List<AlertRecord> add(List<AlertRecord> alerts) {
+    public List<AlertRecord> add(List<AlertRecord> alerts) {
         return changed(alerts, Sql.batch(handle, """
                 INSERT INTO alert (id, rule, severity, cluster, subject, summary, cause, runs, started_at, held_until, labels, failure)
                 VALUES (:id, :rule, :severity, :cluster, :subject, :summary, :cause, :runs, :startedAt, :heldUntil, :labels, :failure)
@@ -195,16 +195,16 @@ public record AlertStore(Handle handle) {
     }
 
     /** Returns those that were still open. */
-    List<AlertRecord> resolve(List<AlertRecord> alerts, Instant now) {
+    public List<AlertRecord> resolve(List<AlertRecord> alerts, Instant now) {
         return update(alerts, "resolved_at = greatest(:now, started_at)", "resolved_at IS NULL", now);
     }
 
     /** Returns those that were not acknowledged yet. */
-    List<AlertRecord> acknowledge(List<AlertRecord> alerts, Instant now) {
+    public List<AlertRecord> acknowledge(List<AlertRecord> alerts, Instant now) {
         return update(alerts, "acknowledged_at = :now", "acknowledged_at IS NULL AND resolved_at IS NULL", now);
     }
 
-    void reviewAt(List<AlertRecord> alerts, Instant time) {
+    public void reviewAt(List<AlertRecord> alerts, Instant time) {
         update(alerts, "review_at = :now", "resolved_at IS NULL", time);
     }
 
@@ -216,7 +216,7 @@ public record AlertStore(Handle handle) {
     }
 
     /** Returns them all, each with the labels that {@code relabel} gives it. Those that this changes are due for a review. */
-    List<AlertRecord> relabel(List<AlertRecord> alerts, Function<AlertRecord, Labels> relabel, Instant now) {
+    public List<AlertRecord> relabel(List<AlertRecord> alerts, Function<AlertRecord, Labels> relabel, Instant now) {
         List<AlertRecord> all = new ArrayList<>();
         List<AlertRecord> changed = new ArrayList<>();
         for (AlertRecord alert : alerts) {
@@ -230,7 +230,7 @@ public record AlertStore(Handle handle) {
         return all;
     }
 
-    void saveReviews(List<Review> reviews) {
+    public void saveReviews(List<Review> reviews) {
         Sql.batch(
                 handle,
                 "UPDATE alert SET muted = :muted, review_at = :next WHERE id = :id AND (muted, review_at) IS DISTINCT FROM (:muted, CAST(:next AS timestamptz))",
@@ -238,14 +238,14 @@ public record AlertStore(Handle handle) {
     }
 
     /** Returns those that it released. One that another transaction has locked waits for the next call, or for its time. */
-    List<UUID> release(List<UUID> ids) {
+    public List<UUID> release(List<UUID> ids) {
         String sql =
                 "UPDATE alert SET held_until = NULL WHERE id IN (SELECT id FROM alert WHERE id = ANY(?) AND held_until IS NOT NULL FOR NO KEY UPDATE SKIP LOCKED) RETURNING id";
         return handle.select(sql, Sql.uuids(ids)).mapTo(UUID.class).list();
     }
 
     /** Moves the open alerts of runs to the cluster that each has turned out to be on. */
-    void moveToClusters(Map<UUID, String> byRun) {
+    public void moveToClusters(Map<UUID, String> byRun) {
         byRun.forEach((run, cluster) ->
                 handle.execute("UPDATE alert SET cluster = ? WHERE resolved_at IS NULL AND runs[1] = ?", cluster, run));
     }

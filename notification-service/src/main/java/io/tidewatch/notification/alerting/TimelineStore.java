@@ -43,7 +43,7 @@ public record TimelineStore(Handle handle) {
     }
 
     /** Adds it unless that person has already left this comment on the alert, as a double tap does. */
-    void addCommentOnce(UUID alert, @Nullable String by, String comment, Instant now) {
+    public void addCommentOnce(UUID alert, @Nullable String by, String comment, Instant now) {
         String sql = "SELECT count(*) FROM alert_event WHERE alert = ? AND actor IS NOT DISTINCT FROM ? AND detail = ?";
         if (handle.select(sql, alert, by, comment).mapTo(Integer.class).one() == 0) {
             add(List.of(new NewEntry(alert, Kind.COMMENTED, null, by, comment)), now);

@@ -1,4 +1,4 @@
-/** Evaluates the rules, stores alerts, and decides who is notified. */
+/** What an alert is, how it is stored, and what the settings say of it. */
 @NullMarked
 package io.tidewatch.notification.alerting;
 

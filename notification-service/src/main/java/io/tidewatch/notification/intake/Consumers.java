@@ -13,7 +13,7 @@ import io.tidewatch.events.Text;
 import io.tidewatch.events.TokenReport;
 import io.tidewatch.events.Topic;
 import io.tidewatch.events.UnreadableEventException;
-import io.tidewatch.notification.alerting.AlertHolds;
+import io.tidewatch.notification.alerting.routing.AlertHolds;
 import io.tidewatch.notification.fleet.StampedEvent;
 import io.tidewatch.notification.recovery.RecoveryScheduler;
 import io.tidewatch.notification.restore.RestoreChecks;

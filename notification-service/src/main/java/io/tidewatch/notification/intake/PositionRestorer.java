@@ -3,7 +3,7 @@ package io.tidewatch.notification.intake;
 import io.smallrye.common.annotation.Identifier;
 import io.smallrye.reactive.messaging.kafka.KafkaConsumerRebalanceListener;
 import io.tidewatch.database.Database;
-import io.tidewatch.notification.alerting.RuleEvaluator;
+import io.tidewatch.notification.alerting.evaluation.RuleEvaluator;
 import io.tidewatch.service.Outages;
 import jakarta.inject.Singleton;
 import java.util.Collection;

@@ -3,7 +3,7 @@ package io.tidewatch.notification.recovery;
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.RecoveryReported;
-import io.tidewatch.notification.alerting.Dispatcher;
+import io.tidewatch.notification.alerting.routing.Dispatcher;
 import io.tidewatch.notification.fleet.ClusterStore;
 import io.tidewatch.notification.fleet.FleetState;
 import io.tidewatch.notification.fleet.Run;

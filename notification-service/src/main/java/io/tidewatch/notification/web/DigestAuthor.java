@@ -2,7 +2,7 @@ package io.tidewatch.notification.web;
 
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Severity;
-import io.tidewatch.notification.alerting.PublicUrls;
+import io.tidewatch.notification.alerting.messages.PublicUrls;
 import io.tidewatch.notification.delivery.Digests;
 import io.tidewatch.notification.delivery.receivers.Receiver;
 import io.tidewatch.notification.web.query.ReportQueries;

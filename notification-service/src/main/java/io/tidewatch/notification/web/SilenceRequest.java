@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.tidewatch.access.Caller;
 import io.tidewatch.events.JobLabels;
 import io.tidewatch.events.Text;
-import io.tidewatch.notification.alerting.Silence;
+import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.settings.Durations;
 import java.time.Duration;
 import java.time.Instant;

@@ -14,6 +14,7 @@ import io.tidewatch.events.JobState;
 import io.tidewatch.events.Json;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.Timeline.Job;
+import io.tidewatch.notification.alerting.silences.Silence;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;

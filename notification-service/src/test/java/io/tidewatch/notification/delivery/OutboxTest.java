@@ -12,7 +12,7 @@ import io.tidewatch.events.RestorePoint;
 import io.tidewatch.events.Snapshots;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.Timeline.Job;
-import io.tidewatch.notification.alerting.AlertHolds;
+import io.tidewatch.notification.alerting.routing.AlertHolds;
 import io.tidewatch.notification.delivery.receivers.TopicReceiver;
 import io.tidewatch.notification.restore.CheckStore;
 import java.time.Duration;

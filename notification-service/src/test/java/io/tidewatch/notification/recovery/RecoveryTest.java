@@ -17,7 +17,7 @@ import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Snapshots;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.Timeline.Job;
-import io.tidewatch.notification.alerting.Silence;
+import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.notification.fleet.Run;
 import io.tidewatch.notification.fleet.RunStore;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package io.tidewatch.notification.web.api;
 import io.tidewatch.access.Caller;
 import io.tidewatch.events.Alert;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.notification.alerting.Silence;
+import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.notification.delivery.DeliveryStore;
 import io.tidewatch.notification.web.AlertActions;
 import io.tidewatch.notification.web.Params;

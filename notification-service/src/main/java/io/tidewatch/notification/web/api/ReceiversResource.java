@@ -11,7 +11,7 @@ import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
-import io.tidewatch.notification.alerting.PublicUrls;
+import io.tidewatch.notification.alerting.messages.PublicUrls;
 import io.tidewatch.notification.delivery.receivers.Message;
 import io.tidewatch.notification.delivery.receivers.Outcome;
 import io.tidewatch.notification.delivery.receivers.Receivers;

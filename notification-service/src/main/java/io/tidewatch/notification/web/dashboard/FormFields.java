@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.tidewatch.events.Text;
-import io.tidewatch.notification.alerting.Silence;
+import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.notification.web.ProblemException;
 import io.tidewatch.notification.web.SilenceRequest;
 import io.tidewatch.settings.Durations;

@@ -4,7 +4,7 @@ import io.quarkus.qute.TemplateInstance;
 import io.tidewatch.access.Caller;
 import io.tidewatch.events.RestorePoint;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.notification.alerting.Silence;
+import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.notification.restore.RestorePoints;
 import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Permissions;

@@ -4,7 +4,7 @@ import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import io.tidewatch.events.Heartbeat;
 import io.tidewatch.events.JobState;
-import io.tidewatch.notification.alerting.Silence;
+import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.notification.recovery.Recoveries;
 import io.tidewatch.notification.web.query.AlertFilter;
 import io.tidewatch.notification.web.query.ClusterQueries;

@@ -10,7 +10,7 @@ import io.tidewatch.events.Snapshots;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.Timeline.Job;
-import io.tidewatch.notification.alerting.ExpectedJobs;
+import io.tidewatch.notification.alerting.evaluation.ExpectedJobs;
 import io.tidewatch.settings.Settings;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;

@@ -10,7 +10,7 @@ import io.tidewatch.events.JobType;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.Timeline.Job;
-import io.tidewatch.notification.alerting.Silence;
+import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.query.ReportQueries;
 import java.util.List;

@@ -1,0 +1,104 @@
+package io.tidewatch.notification.alerting.evaluation;
+
+import io.tidewatch.events.ArchiveEvent;
+import io.tidewatch.events.TokenReport;
+import io.tidewatch.notification.alerting.AlertChanges;
+import io.tidewatch.notification.alerting.AlertPolicy;
+import io.tidewatch.notification.alerting.AlertRecord;
+import io.tidewatch.notification.alerting.AlertStore;
+import io.tidewatch.notification.alerting.evaluation.EvaluationStore.Evaluation;
+import io.tidewatch.notification.alerting.routing.Dispatcher;
+import io.tidewatch.notification.alerting.rules.ArchiveUnreadable;
+import io.tidewatch.notification.alerting.rules.GeneralContext;
+import io.tidewatch.notification.alerting.rules.GrantRule;
+import io.tidewatch.notification.alerting.rules.Rules;
+import io.tidewatch.notification.fleet.ClusterStore;
+import io.tidewatch.notification.fleet.FleetChanges;
+import io.tidewatch.notification.fleet.FleetState;
+import io.tidewatch.notification.fleet.JobKey;
+import io.tidewatch.notification.fleet.JobNames;
+import io.tidewatch.notification.fleet.JobStore;
+import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.RunStore;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Evaluates the rules for what has changed or is due, inside its caller's transaction. Anything else, with or without an
+ * open alert, costs nothing.
+ */
+@Singleton
+public final class RuleEvaluator {
+    private final Supplier<JobNames> names;
+    private final Dispatcher dispatcher;
+
+    /** By shard, the settings with which this replica last evaluated all of its clusters and runs. */
+    private final Map<Integer, AlertPolicy> fullyEvaluated = new ConcurrentHashMap<>();
+
+    public RuleEvaluator(Supplier<JobNames> names, Dispatcher dispatcher) {
+        this.names = names;
+        this.dispatcher = dispatcher;
+    }
+
+    /** Each shard's next heartbeat then evaluates all of it, as the first after a change of the settings does. */
+    public void evaluateAllAgain() {
+        fullyEvaluated.clear();
+    }
+
+    /** Returns the alerts that really opened or resolved. */
+    @SuppressWarnings("ReferenceEquality") // Each snapshot of the settings is one object.
+    public AlertChanges evaluate(Handle handle, FleetState fleet, Instant now) {
+        FleetChanges changes = fleet.changes();
+        AlertPolicy policy = dispatcher.policy().get();
+        FleetEvaluation evaluation = new FleetEvaluation(handle, names.get(), policy, now);
+        changes.changedClusters().forEach(id -> evaluation.add(fleet.cluster(id).orElseThrow()));
+        changes.runs().values().forEach(run -> evaluation.add(run, fleet.clusterOf(run)));
+        changes.changedJobs().forEach(evaluation::addJob);
+        changes.heartbeats().forEach((shard, heartbeat) -> {
+            if (fullyEvaluated.get(shard) != policy) {
+                makeAllDue(handle, shard);
+                handle.afterCommit(() -> fullyEvaluated.put(shard, policy));
+            }
+            evaluation.addDue(new EvaluationStore(handle).due(shard, heartbeat.observedAt()));
+        });
+        new AlertStore(handle).moveToClusters(changes.adopted());
+        dispatcher.relabel(handle, changes.runsToLabel(), names.get(), now);
+        AlertChanges recorded = dispatcher.record(handle, evaluation.run(), now);
+        dispatcher.routeByNewCauses(handle, changes, now);
+
+        // A successor can be on another cluster, whose alert then resolves at that cluster's next heartbeat.
+        List<JobKey> jobs = new JobStore(handle).byId(changes.changedJobs());
+        new EvaluationStore(handle).makeDue(jobs, evaluation.evaluatedClusters());
+        return recorded;
+    }
+
+    private static void makeAllDue(Handle handle, int shard) {
+        List<String> clusters = new ClusterStore(handle).ofShard(shard, new AlertStore(handle).clustersOfOpenAlerts());
+        List<Evaluation> all = new ArrayList<>();
+        clusters.forEach(id -> all.add(new Evaluation(EvaluationStore.idOf(id), id, shard, Instant.EPOCH, List.of())));
+        List<Run> live = new RunStore(handle).live(clusters);
+        live.forEach(run -> all.add(new Evaluation(run.id(), run.cluster(), shard, Instant.EPOCH, List.of())));
+        new EvaluationStore(handle).replace(List.of(), all);
+    }
+
+    public void evaluate(Handle handle, ArchiveEvent event, Instant now) {
+        GeneralContext context = about(handle, ArchiveUnreadable.subject(event), now);
+        dispatcher.record(handle, new ArchiveUnreadable().evaluate(event, context), now);
+    }
+
+    public void evaluate(Handle handle, TokenReport report, Instant now) {
+        GeneralContext context = about(handle, GrantRule.SUBJECT + report.grant(), now);
+        Rules.ofKind(GrantRule.class).forEach(rule -> dispatcher.record(handle, rule.evaluate(report, context), now));
+    }
+
+    private GeneralContext about(Handle handle, String subject, Instant now) {
+        List<AlertRecord> open = new AlertStore(handle).openOnNoCluster(subject);
+        return new GeneralContext(open, dispatcher.policy().get(), now);
+    }
+}

@@ -1,0 +1,80 @@
+package io.tidewatch.notification.alerting.messages;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.tidewatch.events.Alert;
+import io.tidewatch.events.RestorePoint;
+import io.tidewatch.events.StormGroup;
+import io.tidewatch.notification.fleet.Run;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Predicate;
+
+/** Says what is known better now than in the message that a receiver has. */
+public final class Improvements {
+    /** A live run goes on. What it shows later than this after its alert began is a new event, and not a late fact. */
+    public static final Duration LIVE_RUN_WINDOW = Duration.ofMinutes(5);
+
+    private Improvements() {}
+
+    /**
+     * In words for the timeline, and empty if there is nothing. Only the given {@code runs} count.
+     *
+     * @param inDoubt whether a run's latest check has read a snapshot, and found a reason not to trust it
+     */
+    static List<String> between(Alert sent, Alert current, Map<UUID, Run> runs, Predicate<Run> inDoubt, Instant now) {
+        boolean recent = now.isBefore(sent.startedAt().plus(LIVE_RUN_WINDOW));
+        Map<UUID, RestorePoint> before = sent.runs().stream()
+                .filter(run -> runs.containsKey(run.id()))
+                .collect(toMap(Alert.AffectedRun::id, Alert.AffectedRun::restorePoint, (one, same) -> one));
+        boolean ended = runs.values().stream().noneMatch(run -> run.state().isLive());
+        List<String> found = new ArrayList<>();
+        if (!before.isEmpty()
+                && current.cause() != null
+                && (sent.cause() == null
+                        ? ended || recent
+                        : ended && !sent.cause().equals(current.cause()))) {
+            found.add("cause");
+        } else if ((ended || recent)
+                && sent.runCount() == current.runCount()
+                && diagnosed(current) > diagnosed(sent)
+                && !StormGroup.inWords(current.groups()).isEmpty()) {
+            // A storm's jobs seldom have one cause, word for word.
+            found.add("diagnosis");
+        }
+        for (Alert.AffectedRun affected : current.runs()) {
+            RestorePoint old = before.get(affected.id());
+            Run run = runs.get(affected.id());
+            if (old != null && run != null && isBetter(old, affected.restorePoint(), run, inDoubt, recent)) {
+                found.add("restore point");
+                break;
+            }
+        }
+        return found;
+    }
+
+    private static int diagnosed(Alert storm) {
+        return storm.groups().stream().mapToInt(StormGroup::jobs).sum();
+    }
+
+    private static boolean isBetter(
+            RestorePoint sent, RestorePoint current, Run run, Predicate<Run> inDoubt, boolean recent) {
+        boolean wasVerified = sent.status() == RestorePoint.Status.VERIFIED;
+        if (run.state().isLive()) {
+            // Its next checkpoint corrects nothing.
+            return !wasVerified && current.status() == RestorePoint.Status.VERIFIED && (sent.path() != null || recent);
+        }
+        boolean otherPath = !Objects.equals(sent.path(), current.path());
+        return switch (current.status()) {
+            case VERIFIED -> !wasVerified || otherPath;
+            case NONE -> sent.path() != null;
+            // Storage that does not answer a later check says nothing against a verified path.
+            case UNVERIFIED -> wasVerified ? inDoubt.test(run) : sent.path() != null && otherPath;
+        };
+    }
+}

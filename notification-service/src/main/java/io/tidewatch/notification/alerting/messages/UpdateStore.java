@@ -1,0 +1,60 @@
+package io.tidewatch.notification.alerting.messages;
+
+import io.tidewatch.database.Sql;
+import io.tidewatch.notification.fleet.Run;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jdbi.v3.core.Handle;
+
+/** The work that waits for {@link AlertUpdates}: the changed_run table, and each alert's update_at. */
+public record UpdateStore(Handle handle) {
+    /** Call it in the transaction that stores the change. It names runs, as their alerts may not be committed yet. */
+    public void runsChanged(Collection<UUID> runs) {
+        if (!runs.isEmpty()) {
+            handle.execute("INSERT INTO changed_run SELECT DISTINCT unnest(?)", Sql.uuids(runs));
+        }
+    }
+
+    /** A live run changes with each checkpoint, so it is noted only while a new alert may lack its cause. */
+    public void runsReported(Collection<Run> runs, Instant now) {
+        runsChanged(
+                runs.stream().filter(run -> !run.state().isLive()).map(Run::id).toList());
+        List<UUID> live = runs.stream()
+                .filter(run -> run.state().isLive() && run.rootCause() != null)
+                .map(Run::id)
+                .toList();
+        if (!live.isEmpty()) {
+            handle.execute(
+                    "INSERT INTO changed_run SELECT runs[1] FROM alert WHERE resolved_at IS NULL AND runs && ? AND cause IS NULL AND started_at > ?",
+                    Sql.uuids(live),
+                    now.minus(Improvements.LIVE_RUN_WINDOW));
+        }
+    }
+
+    Set<UUID> takeChangedRuns() {
+        return handle.select(
+                        "DELETE FROM changed_run WHERE ctid = ANY(ARRAY(SELECT ctid FROM changed_run LIMIT 1000 FOR UPDATE SKIP LOCKED)) RETURNING run")
+                .mapTo(UUID.class)
+                .set();
+    }
+
+    /** The open alerts whose update has waited long enough. */
+    Set<UUID> overdue(Instant now) {
+        return handle.select("SELECT id FROM alert WHERE resolved_at IS NULL AND update_at <= ?", now)
+                .mapTo(UUID.class)
+                .set();
+    }
+
+    /** A wait that has begun is not made longer. */
+    void waitUntil(UUID alert, Instant time) {
+        handle.execute("UPDATE alert SET update_at = ? WHERE id = ? AND update_at IS NULL", time, alert);
+    }
+
+    void endWaits(Collection<UUID> alerts) {
+        handle.execute(
+                "UPDATE alert SET update_at = NULL WHERE id = ANY(?) AND update_at IS NOT NULL", Sql.uuids(alerts));
+    }
+}

@@ -1,0 +1,103 @@
+package io.tidewatch.notification.alerting.silences;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.naturalOrder;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import io.tidewatch.events.Severity;
+import io.tidewatch.notification.alerting.AlertRecord;
+import io.tidewatch.notification.alerting.rules.Rules;
+import io.tidewatch.notification.alerting.rules.RunRule;
+import io.tidewatch.settings.AlertSettings;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Says which alerts are not sent at the moment, and why. */
+public final class Muter {
+    private static final Pattern SILENCE =
+            Pattern.compile("^silence (\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}): ");
+
+    /** A silence or a maintenance window, which may start later. */
+    private record Planned(Predicate<AlertRecord> match, Instant startsAt, Mute mute) {}
+
+    private final List<Planned> planned = new ArrayList<>();
+    private final Instant now;
+    private final Set<String> unreachableClusters;
+
+    /** {@code until} is null where only an event ends it. {@code by} is who made the silence. */
+    public record Mute(
+            String reason,
+            @Nullable Instant until,
+            @Nullable String by) {}
+
+    /** The silence that a {@link Mute#reason} names. */
+    public static Optional<UUID> silenceIn(String reason) {
+        Matcher id = SILENCE.matcher(reason);
+        return id.lookingAt() ? Optional.of(UUID.fromString(id.group(1))) : Optional.empty();
+    }
+
+    /** A {@link Mute#reason} without the id of its silence. */
+    public static String wordsOf(String reason) {
+        return SILENCE.matcher(reason).replaceFirst("");
+    }
+
+    /** {@code unreachable} are the open alerts of cluster-unreachable. */
+    public Muter(
+            List<Silence> notEnded,
+            Map<String, AlertSettings.MaintenanceWindow> windows,
+            List<AlertRecord> unreachable,
+            Instant now) {
+        this.now = now;
+        for (Silence silence : notEnded) {
+            Mute mute = new Mute(
+                    "silence " + silence.id() + ": " + silence.reason(), silence.endsAt(), silence.createdBy());
+            planned.add(new Planned(silence.match().predicate(), silence.startsAt(), mute));
+        }
+        new TreeMap<>(windows)
+                .forEach((name, window) -> Maintenance.of(window, now)
+                        .ifPresent(time -> planned.add(new Planned(
+                                alert -> Selector.matchesEveryJob(window.match(), alert),
+                                time.startsAt(),
+                                new Mute("maintenance window " + name, time.endsAt(), null)))));
+        unreachableClusters = unreachable.stream()
+                .flatMap(alert -> Stream.ofNullable(alert.cluster()))
+                .collect(toSet());
+    }
+
+    public Optional<Mute> of(AlertRecord alert) {
+        if (unreachableClusters.contains(alert.cluster())
+                && Rules.named(alert.rule()).orElse(null) instanceof RunRule rule
+                && rule.isMutedWhileUnreachable()) {
+            return Optional.of(new Mute("its cluster is unreachable, which has an alert of its own", null, null));
+        }
+        return planned.stream()
+                .filter(each -> !each.startsAt().isAfter(now) && mutes(each, alert))
+                .map(Planned::mute)
+                .max(comparing(mute -> requireNonNull(mute.until())));
+    }
+
+    /** When the alert will next be muted. Advice is never repeated, so it need not be looked at then. */
+    public Optional<Instant> nextStart(AlertRecord alert) {
+        return planned.stream()
+                .filter(each ->
+                        alert.severity() != Severity.INFO && each.startsAt().isAfter(now) && mutes(each, alert))
+                .map(Planned::startsAt)
+                .min(naturalOrder());
+    }
+
+    private static boolean mutes(Planned planned, AlertRecord alert) {
+        return !alert.isStorm() && planned.match().test(alert);
+    }
+}
