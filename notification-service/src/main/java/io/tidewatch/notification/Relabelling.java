@@ -2,8 +2,8 @@ package io.tidewatch.notification;
 
 import io.quarkus.scheduler.Scheduled;
 import io.tidewatch.database.Database;
-import io.tidewatch.notification.fleet.JobLabelStore;
-import io.tidewatch.notification.fleet.LabelResolver;
+import io.tidewatch.notification.fleet.jobs.JobLabelStore;
+import io.tidewatch.notification.fleet.jobs.LabelResolver;
 import io.tidewatch.service.Outages;
 import jakarta.inject.Singleton;
 import java.util.Optional;

@@ -34,7 +34,7 @@ class ArchitectureTest {
 
     /** The rules, the fleet without its stores, and some single classes, each with its nested ones. */
     private static final Pattern DECISIONS = Pattern.compile(
-            ROOT + "\\.(alerting\\.rules\\..*|diagnosis\\.(?!Catalogue).*|fleet\\.(?!\\w*Store|FleetRetention).*"
+            ROOT + "\\.(alerting\\.rules\\..*|diagnosis\\.(?!Catalogue).*|fleet\\.(?![\\w.]*Store|FleetRetention).*"
                     + "|alerting\\.(AlertRecord|AlertChanges|AlertPolicy|Labels|silences\\.(?!SilenceStore).*)"
                     + "|alerting\\.(routing\\.(NotificationPlan|Notified|Storms)|messages\\.(Improvements|StormDiagnosis))"
                     + "|web\\.report\\.(?!ReportCsv).*"

@@ -8,7 +8,7 @@ import io.tidewatch.events.Ids;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.messages.AlertPresenter;
 import io.tidewatch.notification.alerting.routing.Storms;
-import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.runs.Run;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

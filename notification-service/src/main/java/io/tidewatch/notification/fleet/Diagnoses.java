@@ -4,6 +4,7 @@ import io.tidewatch.events.Cause;
 import io.tidewatch.events.Diagnosis;
 import io.tidewatch.events.Ids;
 import io.tidewatch.notification.diagnosis.Diagnoser;
+import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.settings.DiagnosisSettings;
 import java.util.Collections;
 import java.util.LinkedHashMap;

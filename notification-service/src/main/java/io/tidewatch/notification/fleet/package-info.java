@@ -1,4 +1,4 @@
-/** Clusters, jobs, runs and grants: how events change them, and the stores of their tables. */
+/** Applies events to clusters, jobs, runs and grants, and stores what changed. */
 @NullMarked
 package io.tidewatch.notification.fleet;
 

@@ -3,7 +3,7 @@ package io.tidewatch.notification.recovery;
 import io.tidewatch.events.Ids;
 import io.tidewatch.events.RecoveryStatus;
 import io.tidewatch.events.Text;
-import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.runs.Run;
 import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

@@ -2,8 +2,8 @@ package io.tidewatch.notification.recovery;
 
 import io.tidewatch.events.Diagnosis;
 import io.tidewatch.events.RestorePoint;
-import io.tidewatch.notification.fleet.ClusterState;
-import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.clusters.ClusterState;
+import io.tidewatch.notification.fleet.runs.Run;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package io.tidewatch.notification.restore;
 
-import io.tidewatch.notification.fleet.RelatedRunStore.Origin;
+import io.tidewatch.notification.fleet.runs.RelatedRunStore.Origin;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;

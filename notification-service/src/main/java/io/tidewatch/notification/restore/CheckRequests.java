@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.toMap;
 
 import io.tidewatch.events.CheckRequested;
 import io.tidewatch.events.CheckpointPaths;
-import io.tidewatch.notification.fleet.ClusterState;
-import io.tidewatch.notification.fleet.ClusterStore;
-import io.tidewatch.notification.fleet.RelatedRunStore;
-import io.tidewatch.notification.fleet.Run;
-import io.tidewatch.notification.fleet.RunStore;
+import io.tidewatch.notification.fleet.clusters.ClusterState;
+import io.tidewatch.notification.fleet.clusters.ClusterStore;
+import io.tidewatch.notification.fleet.runs.RelatedRunStore;
+import io.tidewatch.notification.fleet.runs.Run;
+import io.tidewatch.notification.fleet.runs.RunStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;

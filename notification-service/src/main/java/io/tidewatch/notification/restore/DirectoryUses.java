@@ -5,7 +5,7 @@ import static java.util.Comparator.naturalOrder;
 import io.tidewatch.events.DirectoryUse;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Vitals;
-import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.runs.Run;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

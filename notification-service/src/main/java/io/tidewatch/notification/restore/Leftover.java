@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.tidewatch.events.CheckAnswered;
 import io.tidewatch.events.RestorePoint;
 import io.tidewatch.events.Snapshot;
-import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.runs.Run;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.toSet;
 
 import io.tidewatch.database.Database;
 import io.tidewatch.events.CheckAnswered;
-import io.tidewatch.notification.fleet.RelatedRunStore;
-import io.tidewatch.notification.fleet.Run;
-import io.tidewatch.notification.fleet.RunStore;
+import io.tidewatch.notification.fleet.runs.RelatedRunStore;
+import io.tidewatch.notification.fleet.runs.Run;
+import io.tidewatch.notification.fleet.runs.RunStore;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.LinkedHashMap;

@@ -16,7 +16,7 @@ import io.tidewatch.events.Snapshots;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.Timeline.Job;
-import io.tidewatch.notification.fleet.RunStore;
+import io.tidewatch.notification.fleet.runs.RunStore;
 import org.junit.jupiter.api.Test;
 
 class CheckRequestsTest {

@@ -2,7 +2,7 @@ package io.tidewatch.notification.alerting.evaluation;
 
 import io.tidewatch.database.Sql;
 import io.tidewatch.events.Ids;
-import io.tidewatch.notification.fleet.JobKey;
+import io.tidewatch.notification.fleet.jobs.JobKey;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.RestorePoint;
 import io.tidewatch.events.StormGroup;
-import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.runs.Run;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

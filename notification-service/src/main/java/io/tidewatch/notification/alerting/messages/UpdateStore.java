@@ -1,7 +1,7 @@
 package io.tidewatch.notification.alerting.messages;
 
 import io.tidewatch.database.Sql;
-import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.runs.Run;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;

@@ -7,7 +7,7 @@ import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
-import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.settings.RuleSetting;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,8 +2,8 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.notification.fleet.Containers;
-import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.clusters.Containers;
+import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.settings.RuleSetting;
 import java.time.Duration;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.tidewatch.notification.alerting.rules;
 import static java.util.stream.Collectors.joining;
 
 import io.tidewatch.events.Flow;
-import io.tidewatch.notification.fleet.BacklogSeries;
+import io.tidewatch.notification.fleet.health.BacklogSeries;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

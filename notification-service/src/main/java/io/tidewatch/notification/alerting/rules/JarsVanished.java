@@ -2,7 +2,7 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.notification.fleet.UploadedJars;
+import io.tidewatch.notification.fleet.clusters.UploadedJars;
 import java.time.Duration;
 import java.util.stream.Stream;
 

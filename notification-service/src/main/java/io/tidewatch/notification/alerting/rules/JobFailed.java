@@ -3,8 +3,8 @@ package io.tidewatch.notification.alerting.rules;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.notification.fleet.JobNames;
-import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.jobs.JobNames;
+import io.tidewatch.notification.fleet.runs.Run;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -10,7 +10,7 @@ import io.tidewatch.events.JobState;
 import io.tidewatch.events.Severity;
 import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.settings.RuleSetting;
 import java.time.Duration;
 import java.time.Instant;

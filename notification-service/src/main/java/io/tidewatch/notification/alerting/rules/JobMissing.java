@@ -10,7 +10,7 @@ import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
-import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.settings.Settings;
 import java.time.Instant;
 import java.util.Collections;

@@ -7,7 +7,7 @@ import io.tidewatch.events.Deployment.SessionJob;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
-import io.tidewatch.notification.fleet.ClusterState;
+import io.tidewatch.notification.fleet.clusters.ClusterState;
 import io.tidewatch.settings.RuleSetting;
 import java.time.Duration;
 import java.time.Instant;

@@ -9,7 +9,7 @@ import io.tidewatch.events.Ids;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.notification.fleet.ReceivedHeartbeat;
+import io.tidewatch.notification.fleet.clusters.ReceivedHeartbeat;
 import io.tidewatch.settings.RuleSetting;
 import java.time.Duration;
 import java.time.Instant;

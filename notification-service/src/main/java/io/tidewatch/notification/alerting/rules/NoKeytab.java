@@ -3,7 +3,7 @@ package io.tidewatch.notification.alerting.rules;
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.runs.Run;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;

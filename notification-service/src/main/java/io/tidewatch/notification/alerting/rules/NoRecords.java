@@ -4,7 +4,7 @@ import io.tidewatch.events.Flow;
 import io.tidewatch.events.JobType;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.notification.fleet.FlowHistory;
+import io.tidewatch.notification.fleet.health.FlowHistory;
 import io.tidewatch.settings.RuleSetting;
 import java.time.Duration;
 import java.time.Instant;

@@ -3,7 +3,7 @@ package io.tidewatch.notification.alerting.rules;
 import io.tidewatch.events.RecoveryStatus;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.runs.Run;
 import java.util.List;
 
 /** A recovery gave up, or its outcome is unknown. The recovery package opens and resolves its alerts. */

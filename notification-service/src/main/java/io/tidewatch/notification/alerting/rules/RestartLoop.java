@@ -2,7 +2,7 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.notification.fleet.Restarts;
+import io.tidewatch.notification.fleet.health.Restarts;
 import io.tidewatch.settings.RuleSetting;
 import java.time.Duration;
 import java.time.Instant;

@@ -6,7 +6,7 @@ import io.tidewatch.events.JobState;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.settings.RuleSetting;
 import io.tidewatch.settings.RuleValues;
 import java.util.List;

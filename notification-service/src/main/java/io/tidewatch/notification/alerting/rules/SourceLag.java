@@ -3,7 +3,7 @@ package io.tidewatch.notification.alerting.rules;
 import io.tidewatch.events.Flow;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.notification.fleet.BacklogSeries;
+import io.tidewatch.notification.fleet.health.BacklogSeries;
 import io.tidewatch.settings.RuleSetting;
 import java.time.Duration;
 import java.time.Instant;

@@ -6,7 +6,7 @@ import io.tidewatch.events.TokenReport;
 import io.tidewatch.events.TokenTimes;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.runs.Run;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.tidewatch.notification.alerting.rules;
 import static java.util.stream.Collectors.joining;
 
 import io.tidewatch.events.Text;
-import io.tidewatch.notification.fleet.Run;
+import io.tidewatch.notification.fleet.runs.Run;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

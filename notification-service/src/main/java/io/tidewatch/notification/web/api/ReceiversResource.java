@@ -15,7 +15,7 @@ import io.tidewatch.notification.alerting.messages.PublicUrls;
 import io.tidewatch.notification.delivery.receivers.Message;
 import io.tidewatch.notification.delivery.receivers.Outcome;
 import io.tidewatch.notification.delivery.receivers.Receivers;
-import io.tidewatch.notification.fleet.JobAttributes;
+import io.tidewatch.notification.fleet.jobs.JobAttributes;
 import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Params;
 import io.tidewatch.notification.web.Permissions;

@@ -9,7 +9,7 @@ import io.tidewatch.database.Database;
 import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.AlertStore;
 import io.tidewatch.notification.alerting.rules.MonitorBlind;
-import io.tidewatch.notification.fleet.HeartbeatStore;
+import io.tidewatch.notification.fleet.clusters.HeartbeatStore;
 import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Params;
 import io.tidewatch.notification.web.query.AlertQueries;

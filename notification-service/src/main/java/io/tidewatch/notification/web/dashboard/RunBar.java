@@ -2,8 +2,8 @@ package io.tidewatch.notification.web.dashboard;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.tidewatch.notification.fleet.Run;
-import io.tidewatch.notification.fleet.RunWithOrigin;
+import io.tidewatch.notification.fleet.runs.Run;
+import io.tidewatch.notification.fleet.runs.RunWithOrigin;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

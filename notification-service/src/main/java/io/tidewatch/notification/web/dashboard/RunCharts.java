@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.tidewatch.events.Streaming;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.notification.fleet.Run;
-import io.tidewatch.notification.fleet.RunEvent;
+import io.tidewatch.notification.fleet.history.RunEvent;
+import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.web.query.FlowQueries;
 import io.tidewatch.notification.web.query.JobHistory;
 import java.time.Instant;

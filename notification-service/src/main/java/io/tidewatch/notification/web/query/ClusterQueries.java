@@ -8,7 +8,7 @@ import io.tidewatch.events.Heartbeat;
 import io.tidewatch.events.Setup;
 import io.tidewatch.events.Stamp;
 import io.tidewatch.events.Uploads;
-import io.tidewatch.notification.fleet.HeartbeatStore;
+import io.tidewatch.notification.fleet.clusters.HeartbeatStore;
 import io.tidewatch.notification.web.Params;
 import io.tidewatch.service.Topics;
 import jakarta.inject.Singleton;

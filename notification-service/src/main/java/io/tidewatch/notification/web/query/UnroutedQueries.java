@@ -9,7 +9,7 @@ import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
 import io.tidewatch.notification.alerting.rules.JobFailed;
-import io.tidewatch.notification.fleet.JobLabelStore;
+import io.tidewatch.notification.fleet.jobs.JobLabelStore;
 import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.settings.AlertSettings;
 import jakarta.inject.Singleton;

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
-import io.tidewatch.notification.fleet.Interruption;
+import io.tidewatch.notification.fleet.history.Interruption;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

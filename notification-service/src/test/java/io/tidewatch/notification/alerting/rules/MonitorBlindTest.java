@@ -8,7 +8,7 @@ import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.notification.fleet.ReceivedHeartbeat;
+import io.tidewatch.notification.fleet.clusters.ReceivedHeartbeat;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;

@@ -7,7 +7,7 @@ import io.tidewatch.events.Cluster;
 import io.tidewatch.events.Heartbeat;
 import io.tidewatch.events.JobState;
 import io.tidewatch.notification.Timeline;
-import io.tidewatch.notification.fleet.ReceivedHeartbeat;
+import io.tidewatch.notification.fleet.clusters.ReceivedHeartbeat;
 import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Params;
 import io.tidewatch.notification.web.query.FleetQueries;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Snapshots;
 import io.tidewatch.notification.Timeline;
-import io.tidewatch.notification.fleet.RunStore;
+import io.tidewatch.notification.fleet.runs.RunStore;
 import io.tidewatch.notification.web.query.JobHistory;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,0 +1,42 @@
+package io.tidewatch.notification.fleet.history;
+
+import io.tidewatch.events.Snapshot;
+import io.tidewatch.notification.fleet.FleetChanges.RunSnapshot;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** The snapshot table. */
+public record SnapshotStore(Handle handle) {
+    /** One statement for all, since most events of a backlog are checkpoints. */
+    public void add(List<RunSnapshot> all) {
+        if (all.isEmpty()) {
+            return;
+        }
+        List<Snapshot> snapshots = column(all, RunSnapshot::snapshot);
+        handle.createUpdate("""
+                INSERT INTO snapshot
+                SELECT run, to_timestamp(0) + millis * interval '1 ms', kind, id, path, bytes, duration
+                FROM unnest(:runs, :millis, :kinds, :ids, :paths, :bytes, :durations) AS seen (run, millis, kind, id, path, bytes, duration)
+                ON CONFLICT DO NOTHING
+                """)
+                .bindArray("runs", UUID.class, column(all, RunSnapshot::run))
+                .bindArray(
+                        "millis",
+                        Long.class,
+                        column(snapshots, s -> s.completedAt().toEpochMilli()))
+                .bindArray(
+                        "kinds", String.class, column(snapshots, s -> s.kind().name()))
+                .bindArray("ids", Long.class, column(snapshots, Snapshot::checkpointId))
+                .bindArray("paths", String.class, column(snapshots, Snapshot::path))
+                .bindArray("bytes", Long.class, column(all, RunSnapshot::bytes))
+                .bindArray("durations", Long.class, column(all, RunSnapshot::durationMs))
+                .execute();
+    }
+
+    private static <T, V> List<V> column(List<T> rows, Function<T, @Nullable V> value) {
+        return rows.stream().map(value).toList();
+    }
+}

@@ -1,0 +1,75 @@
+package io.tidewatch.notification.fleet.jobs;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
+
+import io.tidewatch.events.Application;
+import io.tidewatch.events.Cluster;
+import io.tidewatch.events.Deployment;
+import io.tidewatch.events.JobType;
+import io.tidewatch.settings.AlertSettings;
+import io.tidewatch.settings.LabelSelector;
+import io.tidewatch.settings.Owners;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the settings can select a job by. What does not apply is empty.
+ *
+ * @param name null for a cluster as such, without any job
+ */
+public record JobAttributes(
+        String source,
+        @Nullable String name,
+        JobType type,
+        String user,
+        String queue,
+        List<String> tags,
+        Map<String, String> labels) {
+    /** With the labels that Kubernetes gives it. A job whose type is not known counts as streaming, so that its alert is not taken for a minor one. */
+    public static JobAttributes of(Cluster cluster, @Nullable String name, @Nullable JobType type) {
+        Application application = cluster.application();
+        Deployment deployment = cluster.deployment();
+        Map<String, String> labels = new TreeMap<>();
+        if (deployment != null) {
+            labels.putAll(deployment.labels());
+            labels.put("namespace", deployment.namespace());
+        }
+        JobType known = requireNonNullElse(type, JobType.STREAMING);
+        return application == null
+                ? new JobAttributes(cluster.source(), name, known, "", "", List.of(), labels)
+                : new JobAttributes(
+                        cluster.source(),
+                        name,
+                        known,
+                        application.user(),
+                        application.queue(),
+                        application.tags(),
+                        labels);
+    }
+
+    public JobAttributes withLabels(Map<String, String> others) {
+        return new JobAttributes(source, name, type, user, queue, tags, others);
+    }
+
+    /** YARN's tags of the form key=value or key:value. */
+    Map<String, String> tagPairs() {
+        return tags.stream()
+                .map(tag -> tag.split("[=:]", 2))
+                .filter(pair -> pair.length == 2)
+                .collect(toMap(pair -> pair[0], pair -> pair[1], (first, later) -> first));
+    }
+
+    /** Every key that is set must match. */
+    public boolean matches(AlertSettings.JobMatch match) {
+        return match.sources().map(names -> names.contains(source)).orElse(true)
+                && new LabelSelector(match.labels()).matches(labels)
+                && match.job()
+                        .map(pattern -> name != null && pattern.matches(name))
+                        .orElse(true)
+                && match.type().map(wanted -> name != null && wanted == type).orElse(true)
+                && Owners.pick(match, user, queue, tags);
+    }
+}

@@ -1,0 +1,190 @@
+package io.tidewatch.notification.fleet.runs;
+
+import io.tidewatch.events.Application;
+import io.tidewatch.events.Cause;
+import io.tidewatch.events.ClusterEnded;
+import io.tidewatch.events.Ending;
+import io.tidewatch.events.JobReport;
+import io.tidewatch.events.JobState;
+import io.tidewatch.events.Setup;
+import io.tidewatch.events.Snapshot;
+import io.tidewatch.events.Stamp;
+import io.tidewatch.events.Streaming;
+import io.tidewatch.notification.fleet.clusters.ClusterState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a cluster's end means for the jobs that it could no longer report. */
+public final class Endings {
+    /** It is stored as the run's cause, and the rules know such a run by it. */
+    static final String PROBABLY_STOPPED =
+            "It was healthy until its cluster ended without an outcome. It was probably stopped.";
+
+    private static final String MAY_HAVE_FAILED = "Its cluster ended without an outcome. It may have failed, since ";
+    private static final String UNSTEADY = "it was not running steadily";
+    private static final String NO_ANSWER = "it had not answered for over a minute: ";
+
+    /** A run that restarted this shortly before the end may have used up its restarts. */
+    private static final Duration RECENT_RESTART = Duration.ofMinutes(10);
+    /** A cluster that stops in good order is gone this soon after its last answer. */
+    private static final Duration CLEAN_EXIT = Duration.ofSeconds(60);
+    /** A savepoint that stops a job is seen at most this long before the end. */
+    private static final Duration STOP_WITH_SAVEPOINT = Duration.ofMinutes(2);
+
+    private Endings() {}
+
+    /** A ResourceManager dates an end by its own clock. It was after the cluster's last answer, and before we heard of it. */
+    public static Ending onOurClock(ClusterEnded event, ClusterState before, Stamp stamp) {
+        boolean polledUntilNow =
+                before.confirmation() != null && before.confirmation().by().equals(stamp.takenAt());
+        Instant earliest = before.unreachable() != null
+                ? before.unreachable().since()
+                : polledUntilNow ? event.observedAt() : before.answeredAt();
+        Ending said = event.ending();
+        Instant at = earliest != null && said.at().isBefore(earliest) ? earliest : said.at();
+        return new Ending(said.outcome(), said.diagnostics(), at.isAfter(event.observedAt()) ? event.observedAt() : at);
+    }
+
+    /** Where the cluster's end says nothing of the outcome, the run's last reports may. Empty for any other end. */
+    public static Optional<Run> byLastReports(Run run, ClusterState before, Ending ending, boolean mayAlert) {
+        boolean unknown = ending.outcome() == Ending.Outcome.UNKNOWN;
+        if (unknown && run.state() == JobState.CANCELLING) {
+            return Optional.of(run.endedAs(
+                    report(
+                            run.report(),
+                            JobState.CANCELED,
+                            ending.at(),
+                            run.report().cause()),
+                    ending.at(),
+                    before.answeredAt(),
+                    false));
+        }
+        boolean hidden = before.setup() != null
+                && before.setup().hidesOutcome()
+                && (run.isSparkStream()
+                        ? ending.outcome() == Ending.Outcome.FINISHED
+                        : unknown && before.cluster().deployment() != null);
+        if (!hidden) {
+            return Optional.empty();
+        }
+        Optional<String> trouble = trouble(run, before, ending);
+        Cause said = Cause.of(trouble.map(MAY_HAVE_FAILED::concat).orElse(PROBABLY_STOPPED), ending.at());
+        Cause cause = lastFailure(run)
+                .filter(unused -> !isOurOwn(said))
+                .map(last ->
+                        new Cause(said.summary(), last.trace(), said.at(), last.task(), last.worker(), last.labels()))
+                .orElse(said);
+        boolean alerts = mayAlert && (trouble.isPresent() || !stoppedWithSavepoint(run, ending));
+        return Optional.of(run.endedAs(
+                report(run.report(), JobState.LOST, ending.at(), cause), ending.at(), before.answeredAt(), alerts));
+    }
+
+    /** Whether it has only our words, and none of the engine's. Our own failure to connect is no failure of the job. */
+    static boolean isOurOwn(Cause cause) {
+        return cause.summary().equals(PROBABLY_STOPPED)
+                || Ending.saysOnlyGone(cause.trace())
+                || cause.summary().equals(MAY_HAVE_FAILED + UNSTEADY + ".")
+                || cause.summary().startsWith(MAY_HAVE_FAILED + NO_ANSWER);
+    }
+
+    /** The one that {@link #trouble} quotes, with its whole trace. */
+    private static Optional<Cause> lastFailure(Run run) {
+        Streaming streaming = run.report().vitals().streaming();
+        if (streaming != null && !streaming.failedQueries().isEmpty()) {
+            return Optional.ofNullable(streaming.failedQueries().get(0).trace()).map(trace -> Cause.of(trace, null));
+        }
+        if (streaming != null
+                && streaming.batches() != null
+                && streaming.batches().failure() != null) {
+            return Optional.ofNullable(streaming.batches().failureTrace()).map(trace -> Cause.of(trace, null));
+        }
+        return run.failure();
+    }
+
+    private static Optional<String> trouble(Run run, ClusterState before, Ending ending) {
+        Streaming streaming = run.report().vitals().streaming();
+        if (streaming != null && !streaming.failedQueries().isEmpty()) {
+            return Optional.of(
+                    "a query had failed: " + streaming.failedQueries().get(0).error());
+        }
+        if (streaming != null
+                && streaming.batches() != null
+                && streaming.batches().failure() != null) {
+            return Optional.of("a batch had failed: " + streaming.batches().failure());
+        }
+        if (!run.report().works()
+                || run.health().restarts().times().stream().anyMatch(ending.at().minus(RECENT_RESTART)::isBefore)) {
+            return Optional.of(UNSTEADY + (run.rootCause() == null ? "." : ": " + run.rootCause()));
+        }
+        return Optional.ofNullable(before.unreachable())
+                .filter(down -> down.since().plus(CLEAN_EXIT).isBefore(ending.at()))
+                .map(down -> NO_ANSWER + down.cause());
+    }
+
+    /** A job that had gone on after its savepoint would soon have taken another checkpoint. */
+    private static boolean stoppedWithSavepoint(Run run, Ending ending) {
+        Snapshot savepoint = run.snapshots().savepoint();
+        Snapshot checkpoint = run.snapshots().checkpoint();
+        return savepoint != null
+                && checkpoint != null
+                && savepoint.completedAt().isAfter(checkpoint.completedAt())
+                && run.lastSeenAt().plus(STOP_WITH_SAVEPOINT).isAfter(ending.at());
+    }
+
+    public static JobState stateOf(Ending ending, @Nullable Setup setup) {
+        return switch (ending.outcome()) {
+            // A session that was stopped in good order has stopped its jobs, not finished them.
+            case FINISHED -> setup != null && setup.session() ? JobState.CANCELED : JobState.FINISHED;
+            case CANCELED, KILLED -> JobState.CANCELED;
+            case FAILED -> JobState.FAILED;
+            case UNKNOWN -> JobState.LOST;
+        };
+    }
+
+    public static boolean isWorthAnAlert(Ending ending) {
+        return ending.outcome() != Ending.Outcome.FINISHED && ending.outcome() != Ending.Outcome.CANCELED;
+    }
+
+    public static JobReport report(JobReport last, JobState state, Ending ending) {
+        return report(last, state, ending.at(), isWorthAnAlert(ending) ? cause(ending) : last.cause());
+    }
+
+    static JobReport report(JobReport last, JobState state, Instant endedAt, @Nullable Cause cause) {
+        return new JobReport(
+                last.jobId(),
+                last.name(),
+                state,
+                state == JobState.FINISHED ? 100 : last.progress(),
+                last.restarts(),
+                last.startedAt(),
+                endedAt,
+                cause,
+                last.snapshots(),
+                false,
+                last.vitals());
+    }
+
+    /** Stands for the job of an application that ended before any was seen. */
+    public static JobReport placeholder(String applicationId, Application application, Ending ending) {
+        return new JobReport(
+                applicationId,
+                application.name(),
+                stateOf(ending, null),
+                0,
+                0,
+                application.startedAt(),
+                ending.at(),
+                cause(ending),
+                null,
+                false);
+    }
+
+    private static Cause cause(Ending ending) {
+        String said = ending.diagnostics().isBlank()
+                ? "The application ended, and YARN has no diagnostics. See its logs."
+                : ending.diagnostics();
+        return Cause.of(said, ending.at());
+    }
+}

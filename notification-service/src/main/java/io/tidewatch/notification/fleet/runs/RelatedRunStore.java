@@ -1,0 +1,112 @@
+package io.tidewatch.notification.fleet.runs;
+
+import io.tidewatch.database.Sql;
+import io.tidewatch.notification.fleet.jobs.DefaultNames;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the runs that share a run's job, checkpoint directory or state. */
+public record RelatedRunStore(Handle handle) {
+    private static final int MAX_RUNS = 200;
+
+    /**
+     * Where a run's state came from.
+     *
+     * @param path the first that it was seen restored from
+     * @param checkpointedBefore it was seen to complete a checkpoint before the one at that path
+     */
+    public record Origin(String jobId, @Nullable String path, boolean checkpointedBefore) {}
+
+    /** On any cluster. The live ones come first, then the newest. */
+    public List<Run> withTheJobIdOf(Run run) {
+        return others("engine_job_id = ?", run.report().jobId(), run);
+    }
+
+    /** Those of the runs whose job id no other run has, on any cluster. */
+    public Set<UUID> aloneWithTheirJobId(Collection<Run> runs) {
+        String sql =
+                "SELECT id FROM run own WHERE id = ANY(?) AND NOT EXISTS (SELECT FROM run WHERE engine_job_id = own.engine_job_id AND id <> own.id OFFSET 0)";
+        return handle.select(sql, Sql.uuids(runs.stream().map(Run::id).toList()))
+                .mapTo(UUID.class)
+                .set();
+    }
+
+    /** Reads the whole table: an index on this path would have to be written at every checkpoint. */
+    public List<Run> withACheckpointUnder(String directory, Run except) {
+        return others("strpos(snapshots #>> '{checkpoint,path}', ?) > 0", directory + "/chk-", except);
+    }
+
+    private List<Run> others(String condition, String value, Run except) {
+        String sql = "SELECT * FROM run WHERE %s AND id <> ? ORDER BY ended_at IS NULL DESC, started_at DESC LIMIT ?";
+        return handle.select(sql.formatted(condition), value, except.id(), MAX_RUNS)
+                .map((row, context) -> RunStore.read(row))
+                .list();
+    }
+
+    /**
+     * Those of the runs whose job is live in another run: one of the same job, one with the same job id and name, or
+     * one on the same cluster that was restored from it.
+     */
+    public Set<UUID> withAnotherLiveRun(Collection<Run> runs) {
+        if (runs.isEmpty()) {
+            return Set.of();
+        }
+        return handle.createQuery("""
+                SELECT own.id FROM run own JOIN job ON job.id = own.job WHERE own.id = ANY(:ids) AND (
+                    ((own.id <> ALL(:nameless) OR job.scope <> '') AND EXISTS (
+                        SELECT FROM run WHERE job = own.job AND id <> own.id AND ended_at IS NULL))
+                    OR (own.id <> ALL(:nameless) AND EXISTS (
+                        SELECT FROM run WHERE engine_job_id = own.engine_job_id AND name = own.name AND id <> own.id AND ended_at IS NULL))
+                    OR EXISTS (
+                        SELECT FROM run WHERE cluster = own.cluster AND id <> own.id AND ended_at IS NULL
+                            AND (strpos(origin, '/' || own.engine_job_id || '/') > 0 OR origin = own.snapshots #>> '{savepoint,path}')))
+                """)
+                .bind("ids", Sql.uuids(runs.stream().map(Run::id).toList()))
+                .bind("nameless", Sql.uuids(nameless(runs)))
+                .mapTo(UUID.class)
+                .set();
+    }
+
+    /**
+     * Those of the ended runs whose state no later run has taken up, and that someone may yet go back to: the run
+     * failed, or only one run has followed it. A run with a default name is a job of its own.
+     */
+    public Set<UUID> notResumed(Collection<Run> ended) {
+        return handle.createQuery("""
+                SELECT id FROM run own WHERE id = ANY(:ids)
+                    AND NOT EXISTS (
+                        SELECT FROM run WHERE job = own.job AND started_at > own.started_at
+                            AND (strpos(origin, own.engine_job_id) > 0
+                                 OR (own.id <> ALL(:nameless) AND strpos(origin, engine_job_id) = 0)))
+                    AND (state IN ('FAILED', 'LOST') OR id = ANY(:nameless) OR NOT EXISTS (
+                        SELECT FROM run WHERE job = own.job AND started_at > own.started_at OFFSET 1))
+                """)
+                .bindArray("ids", UUID.class, ended.stream().map(Run::id).toList())
+                .bindArray("nameless", UUID.class, nameless(ended))
+                .mapTo(UUID.class)
+                .set();
+    }
+
+    /** One for each run with that job id. */
+    public List<Origin> originsOf(String jobId) {
+        return handle.select("""
+                SELECT origin, EXISTS (
+                    SELECT FROM snapshot WHERE snapshot.run = own.id AND kind = 'CHECKPOINT'
+                        AND checkpoint_id < CAST(substring(origin FROM '/chk-([0-9]{1,18})$') AS bigint)) AS checkpointed
+                FROM run own WHERE engine_job_id = ?
+                """, jobId)
+                .map((row, context) -> new Origin(jobId, row.getString("origin"), row.getBoolean("checkpointed")))
+                .list();
+    }
+
+    private static List<UUID> nameless(Collection<Run> runs) {
+        return runs.stream()
+                .filter(run -> DefaultNames.isJobName(run.name()))
+                .map(Run::id)
+                .toList();
+    }
+}

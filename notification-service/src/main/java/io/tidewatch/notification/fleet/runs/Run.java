@@ -1,0 +1,314 @@
+package io.tidewatch.notification.fleet.runs;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.tidewatch.events.Cause;
+import io.tidewatch.events.Ids;
+import io.tidewatch.events.JobReport;
+import io.tidewatch.events.JobState;
+import io.tidewatch.events.Snapshots;
+import io.tidewatch.notification.fleet.health.Health;
+import io.tidewatch.notification.fleet.jobs.JobKey;
+import io.tidewatch.notification.fleet.jobs.JobNames;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One life of a job.
+ *
+ * @param job the id of the job: see {@link JobKey}
+ * @param report all that was reported of the run, merged
+ * @param startedAt the first start time reported. By the engine's clock. Flink may move the one in the report.
+ * @param firstSeenAt by a poller's clock, as is {@code lastSeenAt}
+ * @param lastSeenAt the last time that it is known to have been live
+ * @param ran it was seen to do work
+ * @param needsAlert it has ended badly, and no rule has alerted on that yet
+ */
+public record Run(
+        UUID id,
+        UUID job,
+        String cluster,
+        JobReport report,
+        Instant startedAt,
+        Lifetime lifetime,
+        Instant firstSeenAt,
+        Instant lastSeenAt,
+        boolean ran,
+        boolean needsAlert,
+        Health health) {
+
+    /** The clocks of two clusters are each known to within a few seconds. */
+    private static final Duration CLOCK_ERROR = Duration.ofSeconds(5);
+
+    public static UUID idOf(String cluster, JobReport report) {
+        return Ids.of("run", cluster, report.jobId(), report.startedAt());
+    }
+
+    /** The id of an application's first run that no poller saw, whether YARN or an archive reports it first. */
+    public static UUID firstOf(String applicationId) {
+        return Ids.of("run", applicationId);
+    }
+
+    /** What ended before its source was first watched is history, and pages nobody. */
+    public static Run first(UUID id, UUID job, String cluster, JobReport report, Observation seen) {
+        Lifetime lifetime = Lifetime.of(report, seen);
+        boolean failed = report.state() == JobState.FAILED && !lifetime.endedBefore(seen.historyEnd());
+        return new Run(
+                id,
+                job,
+                cluster,
+                report,
+                report.startedAt(),
+                lifetime,
+                seen.at(),
+                seen.at(),
+                showsWork(report),
+                failed,
+                Health.first(report, seen));
+    }
+
+    /** For a run that was known only from its archive. It keeps its id, and so its alert. */
+    public Run adoptedBy(UUID realJob, String realCluster, Observation seen) {
+        Lifetime corrected = state().isLive() ? lifetime : Lifetime.of(report, seen);
+        boolean failed = needsAlert || (state() == JobState.FAILED && !corrected.endedBefore(seen.historyEnd()));
+        return new Run(
+                id, realJob, realCluster, report, startedAt, corrected, firstSeenAt, lastSeenAt, ran, failed, health);
+    }
+
+    /** It stands for the unseen job of an application, and has the application's id and name. */
+    public boolean isPlaceholder() {
+        return report.jobId().equals(cluster);
+    }
+
+    /** It went away with its cluster, with no outcome and no sign of a failure. */
+    public boolean endedWhileHealthy() {
+        return state() == JobState.LOST && Endings.PROBABLY_STOPPED.equals(rootCause());
+    }
+
+    /** It stands for a job whose name was never known, so any later run of its application succeeds it. */
+    public boolean standsForItsApplication() {
+        return isPlaceholder() || name().equals(JobNames.FAILED_MAIN);
+    }
+
+    public Run identifiedAs(UUID realJob, JobReport real) {
+        boolean stillNeeds = needsAlert && real.state() == state();
+        Instant start = real.startedAt();
+        return new Run(
+                id,
+                realJob,
+                cluster,
+                real,
+                start,
+                lifetime,
+                firstSeenAt,
+                lastSeenAt,
+                showsWork(real),
+                stillNeeds,
+                health);
+    }
+
+    /** How far the engine's clock was ahead of ours when the run started. */
+    public Duration clockOffset() {
+        return Duration.between(lifetime.start(), startedAt);
+    }
+
+    public JobState state() {
+        return report.state();
+    }
+
+    public String name() {
+        return report.name();
+    }
+
+    public Snapshots snapshots() {
+        return requireNonNullElse(report.snapshots(), Snapshots.NONE);
+    }
+
+    public @Nullable String rootCause() {
+        return report.cause() == null ? null : report.cause().summary();
+    }
+
+    /** Its cause, unless that only says that its cluster was stopped or went away. */
+    public Optional<Cause> failure() {
+        boolean stopped = state() == JobState.CANCELED || state() == JobState.FINISHED;
+        return Optional.ofNullable(report.cause())
+                .filter(cause -> !(stopped && Objects.equals(cause.at(), report.endedAt())))
+                .filter(cause -> !Endings.isOurOwn(cause));
+    }
+
+    public long durationMs(Instant now) {
+        Instant end = requireNonNullElse(report.endedAt(), now);
+        return Math.max(0, Duration.between(startedAt, end).toMillis());
+    }
+
+    public boolean isSparkStream() {
+        return report.vitals().streaming() != null;
+    }
+
+    /** False if it differs in more than its checkpoints, its load and other figures. */
+    public boolean hasSameStatus(Run other) {
+        return state() == other.state()
+                && report.works() == other.report.works()
+                && ran == other.ran
+                && needsAlert == other.needsAlert
+                && isSparkStream() == other.isSparkStream()
+                && job.equals(other.job)
+                && cluster.equals(other.cluster)
+                && startedAt.equals(other.startedAt);
+    }
+
+    /** Null while they are not known. */
+    public @Nullable Map<String, String> ownLabels() {
+        return report.vitals().labels();
+    }
+
+    public boolean isLabelledLike(Run other) {
+        return Objects.equals(ownLabels(), other.ownLabels())
+                && report.vitals().type() == other.report.vitals().type()
+                && job.equals(other.job)
+                && cluster.equals(other.cluster);
+    }
+
+    public Run withOwnLabels(Map<String, String> labels) {
+        JobReport labelled = new JobReport(
+                report.jobId(),
+                name(),
+                state(),
+                report.progress(),
+                report.restarts(),
+                report.startedAt(),
+                report.endedAt(),
+                report.cause(),
+                report.snapshots(),
+                report.provisional(),
+                report.vitals().withLabels(labels));
+        return new Run(
+                id, job, cluster, labelled, startedAt, lifetime, firstSeenAt, lastSeenAt, ran, needsAlert, health);
+    }
+
+    /** Whether this began after the other was over, and so is its successor and not its twin. */
+    public boolean follows(Run other) {
+        Instant otherEnd = other.lifetime.end();
+        if (otherEnd == null || !lifetime.start().isAfter(other.lifetime.start())) {
+            return false;
+        }
+        if (other.state() != JobState.LOST) {
+            boolean neverSeenTogether = firstSeenAt.isAfter(other.lastSeenAt) && !cluster.equals(other.cluster);
+            return !lifetime.start().isBefore(neverSeenTogether ? otherEnd.minus(CLOCK_ERROR) : otherEnd)
+                    || (cluster.equals(other.cluster)
+                            && clockOffset().equals(other.clockOffset())
+                            && !startedAt.isBefore(requireNonNull(other.report.endedAt())));
+        }
+        return firstSeenAt.isAfter(other.lastSeenAt)
+                || (cluster.equals(other.cluster) && report.jobId().equals(other.report.jobId()));
+    }
+
+    /** An outcome is final, though its details may still improve. A failure corrects any other, and a reported end an inferred one. */
+    private boolean accepts(JobState next) {
+        return !state().isOutcome()
+                || next == state()
+                || next == JobState.FAILED
+                || (next.isOutcome() && lifetime.endInferred() && state() != JobState.FAILED);
+    }
+
+    public Run updatedBy(JobReport next, Observation seen) {
+        if (!accepts(next.state())) {
+            // An application's archive says that its job failed, and the job's own archive has the snapshots.
+            boolean addsSnapshots = next.state().isOutcome() && report.snapshots() == null && next.snapshots() != null;
+            return addsSnapshots
+                    ? updatedBy(Endings.report(next, state(), requireNonNull(report.endedAt()), report.cause()), seen)
+                    : this;
+        }
+        boolean justFailed = next.state() == JobState.FAILED && state() != JobState.FAILED;
+        JobReport merged = new JobReport(
+                report.jobId(),
+                report.name(),
+                next.state(),
+                next.progress(),
+                Math.max(report.restarts(), next.restarts()),
+                RunIdentity.provesIdentity(next) ? next.startedAt() : report.startedAt(),
+                next.endedAt(),
+                // The cause of an earlier restart must not pass for the cause of the failure.
+                next.cause() != null || justFailed ? fuller(next.cause()) : report.cause(),
+                next.snapshots() == null ? report.snapshots() : snapshots().updatedBy(next.snapshots()),
+                next.provisional() && (justFailed || report.provisional()),
+                report.vitals().updatedBy(next.vitals()));
+        if (merged.equals(report)) {
+            return this;
+        }
+        Lifetime nextLifetime = lifetimeAfter(next, seen);
+        boolean isHistory = state().isOutcome() && nextLifetime.endedBefore(seen.historyEnd());
+        return new Run(
+                id,
+                job,
+                cluster,
+                merged,
+                startedAt,
+                nextLifetime,
+                firstSeenAt,
+                next.state().isLive() ? seen.at() : lastSeenAt,
+                ran || showsWork(next),
+                (justFailed && !isHistory) || (needsAlert && next.state() == state()),
+                health.after(report, merged, lastSeenAt, seen));
+    }
+
+    /** Another poller or an archive may report the same failure without its task. */
+    private @Nullable Cause fuller(@Nullable Cause told) {
+        Cause known = report.cause();
+        boolean saysLess = told != null
+                && known != null
+                && told.task() == null
+                && told.trace().equals(known.trace())
+                && Objects.equals(told.at(), known.at());
+        return saysLess ? known : told;
+    }
+
+    private Lifetime lifetimeAfter(JobReport next, Observation seen) {
+        Instant end = next.endedAt();
+        if (end == null) {
+            return new Lifetime(lifetime.start(), null, false);
+        }
+        if (state().isOutcome() && !lifetime.endInferred()) {
+            return lifetime;
+        }
+        Instant ours = seen.onOurClock(end, Collections.max(List.of(lifetime.start(), lastSeenAt.minus(CLOCK_ERROR))));
+        return new Lifetime(lifetime.start(), ours, false);
+    }
+
+    /** {@code listedAt} is when its cluster last published a list of live jobs, which still had this run. */
+    public Run lost(Instant noticedAt, @Nullable Instant listedAt, boolean worthAnAlert) {
+        return endedAs(
+                Endings.report(report, JobState.LOST, noticedAt, report.cause()), noticedAt, listedAt, worthAnAlert);
+    }
+
+    /** For an end that the cluster itself did not report, at {@code end} by our clock. A lost run keeps its health, since it may be listed again. */
+    public Run endedAs(JobReport gone, Instant end, @Nullable Instant listedAt, boolean worthAnAlert) {
+        Instant lastSeen = listedAt != null && listedAt.isAfter(lastSeenAt) ? listedAt : lastSeenAt;
+        return new Run(
+                id,
+                job,
+                cluster,
+                gone,
+                startedAt,
+                new Lifetime(lifetime.start(), end, true),
+                firstSeenAt,
+                lastSeen,
+                ran,
+                worthAnAlert,
+                gone.state().isOutcome() ? Health.UNKNOWN : health);
+    }
+
+    private static boolean showsWork(JobReport report) {
+        return report.state() == JobState.RUNNING
+                || report.state() == JobState.FINISHED
+                || (report.snapshots() != null && report.snapshots().checkpoint() != null);
+    }
+}
