@@ -97,7 +97,7 @@ class CompatibilityIT {
 
     @ParameterizedTest
     @MethodSource(Releases.ALL)
-    void itsSettingsStillExistWithTheSameDefaults(Path release) throws IOException {
+    void itsSettingsStillExistWithTheSameDefaults(Path release) throws Exception {
         assertNoneIsGone(release.resolve(Contract.SETTINGS), Contract.settings());
     }
 

@@ -1,7 +1,10 @@
 package io.tidewatch.system.released;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.smallrye.config.ConfigMappings;
+import io.tidewatch.events.Json;
 import io.tidewatch.settings.Settings;
+import io.tidewatch.system.rig.Command;
 import io.tidewatch.system.rig.Stores;
 import java.io.IOException;
 import java.net.URL;
@@ -73,11 +76,37 @@ final class Contract {
     }
 
     /** A key, and after it its default, if it has one. */
-    static SortedSet<String> settings() {
+    static SortedSet<String> settings() throws IOException, InterruptedException {
         SortedSet<String> lines = new TreeSet<>();
         ConfigMappings.getProperties(ConfigMappings.ConfigClass.configClass(Settings.class))
                 .forEach((key, property) ->
                         lines.add(property.hasDefaultValue() ? key + " = " + property.getDefaultValue() : key));
+
+        // The mapping does not name each rule. The JSON Schema does.
+        JsonNode schema = Json.read(Command.run("check", "--schema").out(), JsonNode.class);
+        Map.of(
+                        "tidewatch.alerts.rules.",
+                        "/rules",
+                        "tidewatch.alerts.overrides.*.rules.",
+                        "/overrides/additionalProperties/properties/rules")
+                .forEach((prefix, place) -> {
+                    lines.removeIf(line -> line.startsWith(prefix));
+                    JsonNode reference =
+                            schema.at("/properties/tidewatch/properties/alerts/properties" + place + "/$ref");
+                    addRules(prefix, schema.at(reference.asText().replace("#", "")), lines);
+                });
         return lines;
+    }
+
+    private static void addRules(String prefix, JsonNode rules, SortedSet<String> lines) {
+        for (Map.Entry<String, JsonNode> rule : rules.path("properties").properties()) {
+            rule.getValue().path("properties").forEachEntry((key, value) -> {
+                String name = prefix + rule.getKey() + "." + key;
+                lines.add(
+                        value.has("default")
+                                ? name + " = " + value.get("default").asText()
+                                : name);
+            });
+        }
     }
 }
