@@ -18,6 +18,7 @@
     <module>libs/replies</module>
     <module>libs/flink</module>
     <module>libs/settings</module>
+    <module>libs/diagnosis</module>
     <module>libs/service</module>
     <module>libs/database</module>
     <module>libs/access</module>
@@ -92,6 +93,11 @@
       <dependency>
         <groupId>io.tidewatch</groupId>
         <artifactId>tidewatch-settings</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tidewatch</groupId>
+        <artifactId>tidewatch-diagnosis</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -25,6 +25,10 @@
     </dependency>
     <dependency>
       <groupId>io.tidewatch</groupId>
+      <artifactId>tidewatch-diagnosis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tidewatch</groupId>
       <artifactId>tidewatch-stack</artifactId>
     </dependency>
     <dependency>

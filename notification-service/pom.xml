@@ -16,6 +16,10 @@
       <artifactId>tidewatch-database</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tidewatch</groupId>
+      <artifactId>tidewatch-diagnosis</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-rest-jackson</artifactId>
     </dependency>

@@ -33,8 +33,8 @@ class ArchitectureTest {
             .importPackages(ROOT);
 
     /** The rules, the fleet without its stores, and some single classes, each with its nested ones. */
-    private static final Pattern DECISIONS = Pattern.compile(
-            ROOT + "\\.(alerting\\.rules\\..*|diagnosis\\.(?!Catalogue).*|fleet\\.(?![\\w.]*Store|FleetRetention).*"
+    private static final Pattern DECISIONS =
+            Pattern.compile(ROOT + "\\.(alerting\\.rules\\..*|fleet\\.(?![\\w.]*Store|FleetRetention).*"
                     + "|alerting\\.(AlertRecord|AlertChanges|AlertPolicy|Labels|silences\\.(?!SilenceStore).*)"
                     + "|alerting\\.(routing\\.(NotificationPlan|Notified|Storms)|messages\\.(Improvements|StormDiagnosis))"
                     + "|web\\.report\\.(?!ReportCsv).*"
@@ -73,8 +73,7 @@ class ArchitectureTest {
     @Test
     void eachPackageUsesOnlyThoseThatItMay() {
         var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
-        for (String name :
-                List.of("intake", "fleet", "diagnosis", "restore", "alerting", "delivery", "recovery", "web")) {
+        for (String name : List.of("intake", "fleet", "restore", "alerting", "delivery", "recovery", "web")) {
             layers = layers.layer(name).definedBy(ROOT + "." + name + "..");
         }
         layers.layer("root")
@@ -86,8 +85,6 @@ class ArchitectureTest {
                 .whereLayer("recovery")
                 .mayOnlyAccessLayers("fleet", "restore", "alerting")
                 .whereLayer("fleet")
-                .mayOnlyAccessLayers("diagnosis")
-                .whereLayer("diagnosis")
                 .mayNotAccessAnyLayer()
                 .whereLayer("restore")
                 .mayOnlyAccessLayers("fleet")
@@ -96,7 +93,7 @@ class ArchitectureTest {
                 .whereLayer("delivery")
                 .mayNotAccessAnyLayer()
                 .whereLayer("web")
-                .mayOnlyAccessLayers("fleet", "diagnosis", "restore", "alerting", "delivery", "recovery")
+                .mayOnlyAccessLayers("fleet", "restore", "alerting", "delivery", "recovery")
                 .ensureAllClassesAreContainedInArchitecture()
                 .check(CODE);
     }
@@ -177,8 +174,7 @@ class ArchitectureTest {
                 .that(pure)
                 .should()
                 .onlyDependOnClassesThat(pure.or(JavaClass.Predicates.resideInAnyPackage(
-                        ROOT + ".diagnosis",
-                        "com.google.re2j",
+                        "io.tidewatch.diagnosis",
                         "io.tidewatch.events",
                         "io.tidewatch.settings",
                         "java.lang..",
@@ -188,25 +184,6 @@ class ArchitectureTest {
                         "java.nio.charset",
                         "com.fasterxml.jackson.annotation",
                         "org.jspecify..")))
-                .check(CODE);
-    }
-
-    /** The command loads this package without the service's other dependencies. */
-    @Test
-    void diagnosisNeedsOnlyWhatTheCommandHas() {
-        classes()
-                .that()
-                .resideInAPackage(ROOT + ".diagnosis")
-                .should()
-                .onlyDependOnClassesThat()
-                .resideInAnyPackage(
-                        ROOT + ".diagnosis",
-                        "io.tidewatch.events",
-                        "io.tidewatch.settings",
-                        "java..",
-                        "com.google.re2j",
-                        "org.yaml.snakeyaml..",
-                        "org.jspecify..")
                 .check(CODE);
     }
 

@@ -2,10 +2,10 @@ package io.tidewatch.cli.query;
 
 import io.tidewatch.cli.CommandException;
 import io.tidewatch.cli.Terminal;
+import io.tidewatch.diagnosis.Diagnoser;
+import io.tidewatch.diagnosis.Logs;
 import io.tidewatch.events.Diagnosis;
 import io.tidewatch.events.Json;
-import io.tidewatch.notification.diagnosis.Diagnoser;
-import io.tidewatch.notification.diagnosis.Logs;
 import io.tidewatch.settings.Configuration;
 import io.tidewatch.settings.SettingsFile;
 import java.nio.file.Path;

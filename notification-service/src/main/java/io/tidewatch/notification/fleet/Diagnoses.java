@@ -1,9 +1,9 @@
 package io.tidewatch.notification.fleet;
 
+import io.tidewatch.diagnosis.Diagnoser;
 import io.tidewatch.events.Cause;
 import io.tidewatch.events.Diagnosis;
 import io.tidewatch.events.Ids;
-import io.tidewatch.notification.diagnosis.Diagnoser;
 import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.settings.DiagnosisSettings;
 import java.util.Collections;

@@ -3,11 +3,11 @@ package io.tidewatch.notification.fleet;
 import static io.tidewatch.notification.Timeline.time;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidewatch.diagnosis.Diagnoser;
 import io.tidewatch.events.Cause;
 import io.tidewatch.events.Ending;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.Timeline.Job;
-import io.tidewatch.notification.diagnosis.Diagnoser;
 import io.tidewatch.notification.fleet.history.FailureStore;
 import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.fleet.runs.RunStore;

@@ -1,10 +1,10 @@
-package io.tidewatch.notification.diagnosis;
+package io.tidewatch.diagnosis;
 
+import io.tidewatch.diagnosis.FailurePattern.Match;
 import io.tidewatch.events.Cause;
 import io.tidewatch.events.Diagnosis;
 import io.tidewatch.events.Diagnosis.Category;
 import io.tidewatch.events.Text;
-import io.tidewatch.notification.diagnosis.FailurePattern.Match;
 import io.tidewatch.settings.DiagnosisSettings;
 import java.util.Comparator;
 import java.util.List;

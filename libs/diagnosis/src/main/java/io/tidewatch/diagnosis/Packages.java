@@ -1,4 +1,4 @@
-package io.tidewatch.notification.diagnosis;
+package io.tidewatch.diagnosis;
 
 import java.util.List;
 import java.util.regex.Pattern;

@@ -1,4 +1,4 @@
-package io.tidewatch.notification.diagnosis;
+package io.tidewatch.diagnosis;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;

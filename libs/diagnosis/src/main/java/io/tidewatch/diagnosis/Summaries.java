@@ -1,9 +1,9 @@
-package io.tidewatch.notification.diagnosis;
+package io.tidewatch.diagnosis;
 
 import static io.tidewatch.events.Diagnosis.MAX_SUMMARY;
 
+import io.tidewatch.diagnosis.Chain.Link;
 import io.tidewatch.events.Text;
-import io.tidewatch.notification.diagnosis.Chain.Link;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

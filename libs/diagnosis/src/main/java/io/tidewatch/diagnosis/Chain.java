@@ -1,9 +1,9 @@
-package io.tidewatch.notification.diagnosis;
+package io.tidewatch.diagnosis;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tidewatch.diagnosis.Packages.Owner;
 import io.tidewatch.events.Cause;
-import io.tidewatch.notification.diagnosis.Packages.Owner;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

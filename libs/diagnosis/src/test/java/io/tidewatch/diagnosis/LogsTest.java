@@ -1,4 +1,4 @@
-package io.tidewatch.notification.diagnosis;
+package io.tidewatch.diagnosis;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package io.tidewatch.notification.diagnosis;
+package io.tidewatch.diagnosis;
 
 import io.tidewatch.events.Cause;
 import java.util.List;
