@@ -15,6 +15,7 @@
 
   <modules>
     <module>libs/events</module>
+    <module>libs/messages</module>
     <module>libs/replies</module>
     <module>libs/flink</module>
     <module>libs/settings</module>
@@ -98,6 +99,11 @@
       <dependency>
         <groupId>io.tidewatch</groupId>
         <artifactId>tidewatch-diagnosis</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tidewatch</groupId>
+        <artifactId>tidewatch-messages</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

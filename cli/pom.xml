@@ -72,11 +72,13 @@
       <groupId>io.tidewatch</groupId>
       <artifactId>tidewatch-s3</artifactId>
     </dependency>
-    <!-- Only for its list of rules, which up and doctor check the settings against, and for the diagnosis of explain. -->
+    <!-- The release archive holds these. Their classes stay off the class path. -->
     <dependency>
       <groupId>io.tidewatch</groupId>
       <artifactId>notification-service</artifactId>
       <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -84,7 +86,6 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- The release archive holds these. Their classes stay off the class path. -->
     <dependency>
       <groupId>io.tidewatch</groupId>
       <artifactId>poller-service</artifactId>

@@ -16,6 +16,10 @@
       <artifactId>tidewatch-events</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tidewatch</groupId>
+      <artifactId>tidewatch-messages</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.smallrye.config</groupId>
       <artifactId>smallrye-config-core</artifactId>
     </dependency>
@@ -38,10 +42,6 @@
     <dependency>
       <groupId>com.cronutils</groupId>
       <artifactId>cron-utils</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.samskivert</groupId>
-      <artifactId>jmustache</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -176,6 +176,7 @@ class ArchitectureTest {
                 .onlyDependOnClassesThat(pure.or(JavaClass.Predicates.resideInAnyPackage(
                         "io.tidewatch.diagnosis",
                         "io.tidewatch.events",
+                        "io.tidewatch.messages",
                         "io.tidewatch.settings",
                         "java.lang..",
                         "java.util..",

@@ -3,8 +3,8 @@ package io.tidewatch.recovery;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.tidewatch.events.Durations;
 import io.tidewatch.events.RecoveryOrdered;
-import io.tidewatch.settings.Durations;
 import io.tidewatch.settings.RecoveryArguments;
 import io.tidewatch.settings.RecoverySettings;
 import java.io.IOException;

@@ -4,9 +4,9 @@ import static io.tidewatch.cli.query.DiagnosisText.add;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.events.Diagnosis;
+import io.tidewatch.events.Durations;
 import io.tidewatch.events.Json;
 import io.tidewatch.events.RestorePoint;
-import io.tidewatch.settings.Durations;
 import java.text.NumberFormat;
 import java.time.Duration;
 import java.time.Instant;

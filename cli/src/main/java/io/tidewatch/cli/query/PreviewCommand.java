@@ -8,7 +8,7 @@ import io.tidewatch.cli.Terminal;
 import io.tidewatch.cli.up.DataDirectory;
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Json;
-import io.tidewatch.notification.delivery.receivers.Message;
+import io.tidewatch.messages.Message;
 import io.tidewatch.settings.OfflineCheck;
 import io.tidewatch.settings.ReceiverSettings;
 import io.tidewatch.settings.SettingsFile;

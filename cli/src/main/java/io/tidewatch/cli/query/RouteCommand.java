@@ -2,8 +2,8 @@ package io.tidewatch.cli.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.cli.Terminal;
+import io.tidewatch.events.Durations;
 import io.tidewatch.events.Text;
-import io.tidewatch.settings.Durations;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

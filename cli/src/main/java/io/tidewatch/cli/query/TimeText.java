@@ -2,7 +2,7 @@ package io.tidewatch.cli.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.cli.CommandException;
-import io.tidewatch.settings.Durations;
+import io.tidewatch.events.Durations;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,6 +1,7 @@
 package io.tidewatch.settings;
 
 import io.smallrye.config.WithDefault;
+import io.tidewatch.messages.Message;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -49,14 +50,7 @@ public interface ReceiverSettings {
     @WithDefault("true")
     boolean useProxy();
 
-    Template template();
-
-    /** A part that is not set is the usual one. */
-    interface Template {
-        Optional<MessageTemplate> title();
-
-        Optional<MessageTemplate> text();
-    }
+    Message.Template template();
 
     /** Empty for mail. */
     static Optional<HttpUrl> address(ReceiverSettings receiver) {

@@ -1,5 +1,6 @@
 package io.tidewatch.settings;
 
+import io.tidewatch.events.Durations;
 import io.tidewatch.events.Severity;
 import java.time.Duration;
 import java.util.Locale;

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.smallrye.common.net.CidrAddress;
 import io.smallrye.common.net.Inet;
 import io.smallrye.config.common.utils.StringUtil;
+import io.tidewatch.events.Durations;
+import io.tidewatch.messages.MessageTemplate;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;

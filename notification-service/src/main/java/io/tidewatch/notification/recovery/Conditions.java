@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.Diagnosis;
+import io.tidewatch.events.Durations;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.RestorePoint;
 import io.tidewatch.notification.alerting.AlertRecord;
@@ -12,7 +13,6 @@ import io.tidewatch.notification.fleet.clusters.ClusterState;
 import io.tidewatch.notification.fleet.jobs.DefaultNames;
 import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.recovery.Decision.Refuse;
-import io.tidewatch.settings.Durations;
 import io.tidewatch.settings.RecoverySettings;
 import java.time.Duration;
 import java.time.Instant;

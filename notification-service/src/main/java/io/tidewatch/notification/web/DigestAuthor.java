@@ -2,12 +2,12 @@ package io.tidewatch.notification.web;
 
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Severity;
+import io.tidewatch.messages.Report;
 import io.tidewatch.notification.alerting.messages.PublicUrls;
 import io.tidewatch.notification.delivery.Digests;
 import io.tidewatch.notification.delivery.receivers.Receiver;
 import io.tidewatch.notification.web.query.ReportQueries;
 import io.tidewatch.notification.web.report.DigestText;
-import io.tidewatch.notification.web.report.Report;
 import io.tidewatch.settings.Settings;
 import jakarta.inject.Singleton;
 import java.time.Instant;

@@ -3,11 +3,11 @@ package io.tidewatch.notification.web;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.tidewatch.events.Durations;
 import io.tidewatch.events.Json;
 import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.rules.Rule;
 import io.tidewatch.notification.alerting.rules.Rules;
-import io.tidewatch.settings.Durations;
 import java.text.Normalizer;
 import java.time.DateTimeException;
 import java.time.Instant;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.tidewatch.access.Caller;
+import io.tidewatch.events.Durations;
 import io.tidewatch.events.JobLabels;
 import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.silences.Silence;
-import io.tidewatch.settings.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;

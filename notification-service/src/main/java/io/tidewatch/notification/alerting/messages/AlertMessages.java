@@ -1,6 +1,7 @@
 package io.tidewatch.notification.alerting.messages;
 
 import io.tidewatch.events.Alert;
+import io.tidewatch.messages.Message;
 import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.AlertStore;
@@ -13,7 +14,6 @@ import io.tidewatch.notification.delivery.AttemptResult;
 import io.tidewatch.notification.delivery.Delivery;
 import io.tidewatch.notification.delivery.DeliveryStore;
 import io.tidewatch.notification.delivery.MessageSource;
-import io.tidewatch.notification.delivery.receivers.Message;
 import io.tidewatch.notification.delivery.receivers.TopicReceiver;
 import io.tidewatch.settings.ReceiverSettings;
 import jakarta.inject.Singleton;

@@ -2,13 +2,13 @@ package io.tidewatch.notification.alerting.rules;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tidewatch.events.Durations;
 import io.tidewatch.events.Severity;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Origins;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.Durations;
 import io.tidewatch.settings.RuleSetting;
 import java.time.Duration;
 import java.time.Instant;

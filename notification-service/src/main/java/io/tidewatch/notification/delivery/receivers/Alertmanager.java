@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.JobLabels;
 import io.tidewatch.events.Json;
+import io.tidewatch.messages.Message;
 import io.tidewatch.settings.HttpUrl;
 import java.net.URI;
 import java.time.Duration;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Json;
+import io.tidewatch.messages.Message;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;

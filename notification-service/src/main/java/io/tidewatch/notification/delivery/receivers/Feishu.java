@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Json;
+import io.tidewatch.messages.Message;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;

@@ -6,6 +6,7 @@ import io.quarkus.mailer.Mail;
 import io.quarkus.mailer.reactive.ReactiveMailer;
 import io.smallrye.mutiny.Uni;
 import io.tidewatch.events.Alert;
+import io.tidewatch.messages.Message;
 import io.tidewatch.settings.ReceiverSettings;
 import io.vertx.core.Vertx;
 import io.vertx.ext.mail.SMTPException;

@@ -2,6 +2,7 @@ package io.tidewatch.notification.delivery.receivers;
 
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Json;
+import io.tidewatch.messages.Message;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;

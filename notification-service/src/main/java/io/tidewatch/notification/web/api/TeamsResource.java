@@ -1,6 +1,7 @@
 package io.tidewatch.notification.web.api;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.tidewatch.messages.Report;
 import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Params;
 import io.tidewatch.notification.web.query.Page;
@@ -8,7 +9,6 @@ import io.tidewatch.notification.web.query.Paging;
 import io.tidewatch.notification.web.query.ReportQueries;
 import io.tidewatch.notification.web.query.SettingsQueries;
 import io.tidewatch.notification.web.query.UnroutedQueries;
-import io.tidewatch.notification.web.report.Report;
 import io.tidewatch.notification.web.report.ReportCsv;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.BeanParam;

@@ -3,11 +3,11 @@ package io.tidewatch.notification.web.dashboard;
 import static java.util.Objects.requireNonNullElse;
 
 import io.netty.handler.codec.http.QueryStringDecoder;
+import io.tidewatch.events.Durations;
 import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.notification.web.ProblemException;
 import io.tidewatch.notification.web.SilenceRequest;
-import io.tidewatch.settings.Durations;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;

@@ -1,9 +1,9 @@
 package io.tidewatch.notification.web.dashboard;
 
+import io.tidewatch.events.Durations;
 import io.tidewatch.events.Heartbeat;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.clusters.ReceivedHeartbeat;
-import io.tidewatch.settings.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

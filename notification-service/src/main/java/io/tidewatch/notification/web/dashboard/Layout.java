@@ -2,13 +2,13 @@ package io.tidewatch.notification.web.dashboard;
 
 import io.quarkus.qute.TemplateInstance;
 import io.tidewatch.access.Caller;
+import io.tidewatch.events.Durations;
 import io.tidewatch.events.RestorePoint;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.notification.restore.RestorePoints;
 import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Permissions;
-import io.tidewatch.settings.Durations;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriBuilder;
 import java.net.URI;

@@ -2,11 +2,11 @@ package io.tidewatch.notification.web.dashboard;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.tidewatch.events.Durations;
+import io.tidewatch.messages.Report;
 import io.tidewatch.notification.web.Params;
 import io.tidewatch.notification.web.ProblemException;
 import io.tidewatch.notification.web.query.ReportQueries;
-import io.tidewatch.notification.web.report.Report;
-import io.tidewatch.settings.Durations;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;

@@ -1,8 +1,9 @@
 package io.tidewatch.notification.web.report;
 
+import io.tidewatch.events.Durations;
 import io.tidewatch.events.JobLabels;
 import io.tidewatch.events.Text;
-import io.tidewatch.settings.Durations;
+import io.tidewatch.messages.Report;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

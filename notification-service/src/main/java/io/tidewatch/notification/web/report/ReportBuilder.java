@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import io.tidewatch.events.Diagnosis;
+import io.tidewatch.messages.Report;
 import io.tidewatch.notification.fleet.history.Interruption;
 import java.time.Duration;
 import java.time.Instant;

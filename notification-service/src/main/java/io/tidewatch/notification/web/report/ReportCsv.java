@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.dataformat.csv.CsvMapper;
 import io.tidewatch.events.JobLabels;
+import io.tidewatch.messages.Report;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

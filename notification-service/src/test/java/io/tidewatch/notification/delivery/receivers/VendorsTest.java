@@ -10,6 +10,7 @@ import io.tidewatch.events.Json;
 import io.tidewatch.events.RestorePoint;
 import io.tidewatch.events.Severity;
 import io.tidewatch.events.StormGroup;
+import io.tidewatch.messages.Message;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.settings.AlertSettings;
 import io.tidewatch.settings.ReceiverSettings;
@@ -109,7 +110,7 @@ class VendorsTest {
     }
 
     private static Alert customized(Alert alert, String text, String... mentions) {
-        ReceiverSettings.Template template = Timeline.configuration(
+        Message.Template template = Timeline.configuration(
                         Timeline.receiver("it"),
                         "alerts.receivers.it.template.title={{labels.team}}: {{rule}}",
                         "alerts.receivers.it.template.text=" + text)

@@ -8,6 +8,7 @@ import io.tidewatch.events.Cluster;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.JobType;
 import io.tidewatch.events.Vitals;
+import io.tidewatch.messages.Report;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.Timeline.Job;
 import io.tidewatch.notification.alerting.silences.Silence;

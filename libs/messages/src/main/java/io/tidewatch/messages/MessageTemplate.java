@@ -1,4 +1,4 @@
-package io.tidewatch.settings;
+package io.tidewatch.messages;
 
 import static java.util.stream.Collectors.toSet;
 

@@ -1,4 +1,4 @@
-package io.tidewatch.notification.web.report;
+package io.tidewatch.messages;
 
 import static java.util.Comparator.comparing;
 

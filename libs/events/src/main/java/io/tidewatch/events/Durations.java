@@ -1,4 +1,4 @@
-package io.tidewatch.settings;
+package io.tidewatch.events;
 
 import java.time.Duration;
 import java.util.Locale;

@@ -1,18 +1,16 @@
-package io.tidewatch.notification.delivery.receivers;
+package io.tidewatch.messages;
 
-import static io.tidewatch.notification.delivery.receivers.DiagnosisLines.brief;
+import static io.tidewatch.messages.DiagnosisLines.brief;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Diagnosis;
+import io.tidewatch.events.Durations;
 import io.tidewatch.events.RestorePoint;
 import io.tidewatch.events.StormGroup;
 import io.tidewatch.events.Text;
-import io.tidewatch.settings.Durations;
-import io.tidewatch.settings.MessageTemplate;
-import io.tidewatch.settings.ReceiverSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +27,7 @@ import java.util.stream.Stream;
  * @param links the alert's own first
  */
 public record Message(String title, List<String> lines, List<Alert.Link> links) {
-    static final String UPDATE = "[UPDATE]";
+    public static final String UPDATE = "[UPDATE]";
 
     private static final Alert.Message USUAL = new Alert.Message(null, null, List.of());
     private static final int MAX_CUSTOM = 20_000;
@@ -56,8 +54,15 @@ public record Message(String title, List<String> lines, List<Alert.Link> links) 
             new Limits(60, 0, 100, 0, false, false, true),
             new Limits(60, 0, 100, 0, false, false, false));
 
+    /** A receiver's own wording. A part that is not set is the usual one. */
+    public interface Template {
+        Optional<MessageTemplate> title();
+
+        Optional<MessageTemplate> text();
+    }
+
     /** The alert with what the template makes of it, and with the mentions. */
-    public static Alert customized(Alert alert, ReceiverSettings.Template template, List<String> mentions) {
+    public static Alert customized(Alert alert, Template template, List<String> mentions) {
         Function<MessageTemplate, String> render = part -> Text.shortened(part.render(alert), MAX_CUSTOM + 1);
         Alert.Message custom = new Alert.Message(
                 template.title()
@@ -70,22 +75,23 @@ public record Message(String title, List<String> lines, List<Alert.Link> links) 
         return custom.equals(USUAL) ? alert : alert.withMessage(custom);
     }
 
-    static List<String> mentionsOf(Alert alert) {
+    public static List<String> mentionsOf(Alert alert) {
         return requireNonNullElse(alert.message(), USUAL).mentions();
     }
 
     /** Slack calls it channel. */
-    static boolean isEveryone(String mention) {
+    public static boolean isEveryone(String mention) {
         return mention.matches("all|channel|here");
     }
 
     /** DingTalk and WeCom know people by these too. */
-    static boolean isPhoneNumber(String mention) {
+    public static boolean isPhoneNumber(String mention) {
         return mention.matches("1\\d{10}|\\+[\\d-]+");
     }
 
     /** The fullest that {@code render} turns into at most {@code maxBytes}. A template's text is not cut, since that could make a path wrong. */
-    static Message fitting(Alert alert, UnaryOperator<String> escape, int maxBytes, Function<Message, String> render) {
+    public static Message fitting(
+            Alert alert, UnaryOperator<String> escape, int maxBytes, Function<Message, String> render) {
         return Stream.concat(custom(alert, escape).stream(), LIMITS.stream().map(limits -> of(alert, escape, limits)))
                 .filter(message -> render.apply(message).getBytes(UTF_8).length <= maxBytes)
                 .findFirst()
@@ -117,7 +123,7 @@ public record Message(String title, List<String> lines, List<Alert.Link> links) 
     }
 
     /** For chats that parse plain text too, and document no escape. */
-    static String withoutMentions(String text) {
+    public static String withoutMentions(String text) {
         return MENTION.matcher(text.replace('<', '‹')).replaceAll("＠");
     }
 
@@ -199,7 +205,7 @@ public record Message(String title, List<String> lines, List<Alert.Link> links) 
      *
      * @param withSummary whether the diagnosis's own words fit too
      */
-    static String headline(Alert alert, int max, boolean withSummary) {
+    public static String headline(Alert alert, int max, boolean withSummary) {
         String title = whole(alert).title();
         if (alert.diagnosis() == null
                 || requireNonNullElse(alert.message(), USUAL).title() != null
@@ -226,7 +232,7 @@ public record Message(String title, List<String> lines, List<Alert.Link> links) 
                 + (point.mayBeRunning() ? ", the job may be running)" : ")");
     }
 
-    String details() {
+    public String details() {
         return String.join("\n", lines);
     }
 

@@ -1,4 +1,4 @@
-package io.tidewatch.notification.delivery.receivers;
+package io.tidewatch.messages;
 
 import io.tidewatch.events.Diagnosis;
 import io.tidewatch.events.Text;
