@@ -20,6 +20,7 @@
     <module>libs/flink</module>
     <module>libs/settings</module>
     <module>libs/diagnosis</module>
+    <module>libs/orders</module>
     <module>libs/service</module>
     <module>libs/database</module>
     <module>libs/access</module>
@@ -104,6 +105,11 @@
       <dependency>
         <groupId>io.tidewatch</groupId>
         <artifactId>tidewatch-messages</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tidewatch</groupId>
+        <artifactId>tidewatch-orders</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -20,6 +20,10 @@
       <artifactId>tidewatch-diagnosis</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tidewatch</groupId>
+      <artifactId>tidewatch-orders</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-rest-jackson</artifactId>
     </dependency>

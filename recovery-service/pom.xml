@@ -24,6 +24,10 @@
       <artifactId>tidewatch-http</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tidewatch</groupId>
+      <artifactId>tidewatch-orders</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.standardwebhooks</groupId>
       <artifactId>standardwebhooks</artifactId>
     </dependency>

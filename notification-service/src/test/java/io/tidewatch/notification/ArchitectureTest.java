@@ -177,6 +177,7 @@ class ArchitectureTest {
                         "io.tidewatch.diagnosis",
                         "io.tidewatch.events",
                         "io.tidewatch.messages",
+                        "io.tidewatch.orders",
                         "io.tidewatch.settings",
                         "java.lang..",
                         "java.util..",

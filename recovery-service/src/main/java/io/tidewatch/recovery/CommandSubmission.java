@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tidewatch.events.Durations;
 import io.tidewatch.events.RecoveryOrdered;
-import io.tidewatch.settings.RecoveryArguments;
+import io.tidewatch.orders.RecoveryArguments;
 import io.tidewatch.settings.RecoverySettings;
 import java.io.IOException;
 import java.io.InputStreamReader;

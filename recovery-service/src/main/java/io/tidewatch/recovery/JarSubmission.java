@@ -8,7 +8,7 @@ import io.tidewatch.events.Json;
 import io.tidewatch.events.RecoveryOrdered;
 import io.tidewatch.flink.JarList;
 import io.tidewatch.http.Endpoint;
-import io.tidewatch.settings.RecoveryArguments;
+import io.tidewatch.orders.RecoveryArguments;
 import io.tidewatch.settings.RecoverySettings;
 import java.net.URLEncoder;
 import java.util.HashMap;

@@ -2,7 +2,7 @@ package io.tidewatch.recovery;
 
 import static java.util.Comparator.comparing;
 
-import io.tidewatch.settings.RecoveryArguments;
+import io.tidewatch.orders.RecoveryArguments;
 import io.tidewatch.settings.RecoverySettings;
 import io.tidewatch.settings.Settings;
 import java.util.List;
@@ -25,7 +25,7 @@ record Secrets(List<String> values) {
                 .flatMap(name -> Stream.ofNullable(environment.get(name.group(1))));
         Stream<String> typed = settings.recovery().values().stream()
                 .flatMap(policy -> Stream.concat(
-                        RecoveryArguments.secrets(RecoveryArguments.of(policy)).stream(),
+                        RecoveryArguments.secrets(policy.arguments()).stream(),
                         Stream.of(
                                         policy.flinkJar().flatMap(RecoverySettings.FlinkJar::password),
                                         policy.flinkJar().flatMap(RecoverySettings.FlinkJar::bearerToken),

@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.tidewatch.events.RecoveryOrdered;
 import io.tidewatch.events.Text;
 import io.tidewatch.flink.JobRow;
+import io.tidewatch.orders.RecoveryArguments;
+import io.tidewatch.orders.RestorePaths;
 import io.tidewatch.service.CurrentSettings;
-import io.tidewatch.settings.RecoveryArguments;
 import io.tidewatch.settings.RecoverySettings;
 import io.tidewatch.settings.SourceSettings;
 import io.vertx.core.Vertx;
@@ -60,7 +61,7 @@ final class Submitter {
                         .contains(order.cluster().source())) {
             return Optional.of("Policy " + order.policy() + " does not start this job.");
         }
-        return policy.allowed(order.path()).equals(Optional.of(order.path()))
+        return RestorePaths.allowed(policy, order.path()).equals(Optional.of(order.path()))
                 ? RecoveryArguments.problem(policy, order)
                 : Optional.of("The path is not under restore-from.");
     }

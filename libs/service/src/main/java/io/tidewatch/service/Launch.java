@@ -7,7 +7,7 @@ import io.quarkus.runtime.StartupEvent;
 import io.tidewatch.events.SettingsStatus;
 import io.tidewatch.settings.Configuration;
 import io.tidewatch.settings.Krb5Conf;
-import io.tidewatch.settings.RecoveryArguments;
+import io.tidewatch.settings.RecoveryKeys;
 import io.tidewatch.settings.Settings;
 import io.tidewatch.settings.SettingsException;
 import io.tidewatch.settings.SettingsFile;
@@ -110,7 +110,7 @@ public final class Launch {
     private static Configuration load(Map<String, String> typed, Plan plan) {
         Map<String, String> keys = plan.prepare(typed);
         Configuration configuration =
-                Configuration.of(plan.runsRecoveries() ? keys : RecoveryArguments.unexpanded(keys), System.getenv());
+                Configuration.of(plan.runsRecoveries() ? keys : RecoveryKeys.unexpanded(keys), System.getenv());
         plan.check(configuration.settings());
         return configuration;
     }

@@ -28,7 +28,7 @@ public record OfflineCheck(Configuration configuration, Map<String, String> unse
 
     /** Throws a {@link SettingsException} that names every wrong key. */
     public static OfflineCheck of(Map<String, String> typed, Map<String, String> environment) {
-        Map<String, String> keys = RecoveryArguments.unexpanded(typed);
+        Map<String, String> keys = RecoveryKeys.unexpanded(typed);
         SmallRyeConfig values = Configuration.builder(keys, environment).build();
         Map<String, String> unset = new TreeMap<>();
         keys.forEach((key, value) -> {

@@ -7,6 +7,9 @@ import java.util.Optional;
 
 /** A policy for starting a failed job again. It has exactly one of {@link #flinkJar}, {@link #command} and {@link #webhook}. */
 public interface RecoverySettings {
+    /** Each stands for a fact of the failed run, and only as a whole argument. */
+    List<String> PLACEHOLDERS = List.of("{path}", "{job}", "{job-id}", "{new-job-id}", "{source}", "{cluster}");
+
     enum Mode {
         ASK,
         AUTO,
@@ -67,16 +70,8 @@ public interface RecoverySettings {
         String secret();
     }
 
-    /** The path without "." and ".." parts, if that lies under {@link #restoreFrom}. */
-    default Optional<String> allowed(String path) {
-        try {
-            // Flink reads a backslash as a slash, and so would see ".." where we do not.
-            return Optional.of(Location.parse(path))
-                    .filter(place ->
-                            !path.contains("\\") && restoreFrom().stream().anyMatch(root -> root.contains(place)))
-                    .map(Location::toString);
-        } catch (IllegalArgumentException e) {
-            return Optional.empty();
-        }
+    /** The command, or the jar's arguments. Empty for a webhook. */
+    default List<String> arguments() {
+        return command().or(() -> flinkJar().flatMap(FlinkJar::args)).orElse(List.of());
     }
 }

@@ -55,9 +55,9 @@ final class RecoverySettingsCheck {
         check.require(
                 command.size() > 1 || !command.get(0).contains(" "),
                 key + " must be a list, such as [flink, run, -s, \"{path}\", job.jar]");
-        check.require(!RecoveryArguments.PLACEHOLDERS.contains(command.get(0)), key + " must start with a program");
+        check.require(!RecoverySettings.PLACEHOLDERS.contains(command.get(0)), key + " must start with a program");
         boolean script = IntStream.range(2, command.size())
-                .anyMatch(i -> RecoveryArguments.PLACEHOLDERS.contains(command.get(i))
+                .anyMatch(i -> RecoverySettings.PLACEHOLDERS.contains(command.get(i))
                         && command.get(i - 1).matches("-[a-z]*c")
                         && command.subList(0, i).stream().anyMatch(SHELL.asMatchPredicate()));
         check.require(!script, key + " would run a job's own text as a shell script");
@@ -67,8 +67,8 @@ final class RecoverySettingsCheck {
     private void arguments(String key, List<String> arguments) {
         check.require(
                 arguments.stream()
-                        .allMatch(argument -> RecoveryArguments.PLACEHOLDERS.contains(argument)
-                                || RecoveryArguments.PLACEHOLDERS.stream().noneMatch(argument::contains)),
+                        .allMatch(argument -> RecoverySettings.PLACEHOLDERS.contains(argument)
+                                || RecoverySettings.PLACEHOLDERS.stream().noneMatch(argument::contains)),
                 key
                         + " has a placeholder inside an argument. Make it a whole argument, or let a script read $RECOVERY_PATH");
     }

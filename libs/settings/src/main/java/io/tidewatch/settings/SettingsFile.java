@@ -82,7 +82,7 @@ public final class SettingsFile {
             section.forEach((name, child) -> flatten(key.isEmpty() ? name.toString() : key + "." + name, child, keys));
             return;
         }
-        if (value instanceof List<?> arguments && RecoveryArguments.isActionKey(key)) {
+        if (value instanceof List<?> arguments && RecoveryKeys.isAction(key)) {
             // One key for each, since an argument may have commas.
             for (int i = 0; i < arguments.size(); i++) {
                 keys.put(key + "[" + i + "]", argument(key, arguments.get(i)));

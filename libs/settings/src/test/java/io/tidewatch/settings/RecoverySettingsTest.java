@@ -54,7 +54,7 @@ class RecoverySettingsTest {
     void argumentsKeepTheirCommasAndOrderAndAPlaceholderNeedsNoQuotes() throws IOException {
         Map<String, String> keys = keys(VALID + "command: [run, \"a,b\", {path}, 3, 4, 5, 6, 7, 8, 9, 10, 11]");
 
-        assertThat(RecoveryArguments.of(policy(keys, Map.of())))
+        assertThat(policy(keys, Map.of()).arguments())
                 .containsExactly("run", "a,b", "{path}", "3", "4", "5", "6", "7", "8", "9", "10", "11");
     }
 
@@ -62,10 +62,9 @@ class RecoverySettingsTest {
     void onlyTheRecoveryServiceNeedsAPolicysVariables() throws IOException {
         Map<String, String> keys = keys(VALID + "command: [run, \"${DB_SECRET}\", \"$1\"]");
 
-        assertThat(RecoveryArguments.of(policy(RecoveryArguments.unexpanded(keys), Map.of())))
+        assertThat(policy(RecoveryKeys.unexpanded(keys), Map.of()).arguments())
                 .containsExactly("run", "${DB_SECRET}", "$1");
-        assertThat(RecoveryArguments.of(policy(keys, Map.of("DB_SECRET", "hunter2"))))
-                .containsExactly("run", "hunter2", "$1");
+        assertThat(policy(keys, Map.of("DB_SECRET", "hunter2")).arguments()).containsExactly("run", "hunter2", "$1");
         assertThatThrownBy(() -> policy(keys, Map.of())).hasMessageContaining("DB_SECRET");
     }
 }

@@ -13,6 +13,7 @@ import io.tidewatch.notification.fleet.clusters.ClusterState;
 import io.tidewatch.notification.fleet.jobs.DefaultNames;
 import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.recovery.Decision.Refuse;
+import io.tidewatch.orders.RestorePaths;
 import io.tidewatch.settings.RecoverySettings;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,8 +50,9 @@ record Conditions(
                         this::wasJustChecked)
                 .flatMap(condition -> condition.get().stream())
                 .findFirst()
-                .orElseGet(() -> new Decision.Go(
-                        policy.allowed(requireNonNull(facts.point().path())).orElseThrow()));
+                .orElseGet(() -> new Decision.Go(RestorePaths.allowed(
+                                policy, requireNonNull(facts.point().path()))
+                        .orElseThrow()));
     }
 
     private Optional<Decision> hasFailed() {
@@ -149,7 +151,7 @@ record Conditions(
         if (point.older() && !wasStartedFrom(point.path())) {
             return unsafe("Its restore point is not its last snapshot, so a restore would repeat more work.");
         }
-        return policy.allowed(point.path()).isEmpty()
+        return RestorePaths.allowed(policy, point.path()).isEmpty()
                 ? unsafe("Its restore point is not under restore-from: " + point.path())
                 : Optional.empty();
     }
@@ -168,7 +170,7 @@ record Conditions(
                 && facts.run().snapshots().savepoint() == null
                 && facts.earlier().stream()
                         .anyMatch(other -> facts.run().id().equals(other.newRun())
-                                && policy.allowed(path).equals(Optional.ofNullable(other.path())));
+                                && RestorePaths.allowed(policy, path).equals(Optional.ofNullable(other.path())));
     }
 
     private Optional<Decision> itsTurnHasCome() {

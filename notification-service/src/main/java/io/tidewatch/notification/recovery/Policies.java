@@ -10,7 +10,7 @@ import io.tidewatch.notification.alerting.Labels;
 import io.tidewatch.notification.fleet.jobs.JobNames;
 import io.tidewatch.notification.fleet.jobs.LabelResolver;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RecoveryArguments;
+import io.tidewatch.orders.RecoveryArguments;
 import io.tidewatch.settings.RecoverySettings;
 import io.tidewatch.settings.Settings;
 import java.util.List;
@@ -45,7 +45,7 @@ public record Policies(Map<String, RecoverySettings> byName, JobNames names, Lab
     /** What an order would run, in the words of a shell. Variables stay as they were typed, and passwords are hidden. */
     String describe(RecoveryOrdered order) {
         RecoverySettings policy = named(order.policy());
-        List<String> secrets = RecoveryArguments.secrets(RecoveryArguments.of(policy)).stream()
+        List<String> secrets = RecoveryArguments.secrets(policy.arguments()).stream()
                 .filter(value -> !value.startsWith("${"))
                 .toList();
         String arguments = RecoveryArguments.filled(policy, order).stream()

@@ -8,6 +8,7 @@ import io.tidewatch.notification.fleet.FleetState;
 import io.tidewatch.notification.fleet.clusters.ClusterStore;
 import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.fleet.runs.RunStore;
+import io.tidewatch.orders.RestorePaths;
 import io.tidewatch.service.Outages;
 import io.tidewatch.settings.RecoverySettings;
 import jakarta.inject.Singleton;
@@ -191,8 +192,8 @@ public record Recoveries(Supplier<Policies> policies, Dispatcher dispatcher) {
         if (decision instanceof Decision.Retry retry) {
             return refused(recovery.policy(), retry.reason());
         }
-        Optional<String> path =
-                Optional.ofNullable(conditions.facts().point().path()).flatMap(conditions.policy()::allowed);
+        Optional<String> path = Optional.ofNullable(conditions.facts().point().path())
+                .flatMap(found -> RestorePaths.allowed(conditions.policy(), found));
         return path.map(allowed -> new Plan(
                         recovery.policy(),
                         allowed,

@@ -1,37 +1,19 @@
-package io.tidewatch.settings;
+package io.tidewatch.orders;
 
 import io.tidewatch.events.RecoveryOrdered;
+import io.tidewatch.settings.RecoverySettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** The arguments of a policy's command or jar. A placeholder such as {@code {path}} stands only for a whole argument. */
+/** Fills in the placeholders of a policy's command or jar. */
 public final class RecoveryArguments {
-    static final List<String> PLACEHOLDERS =
-            List.of("{path}", "{job}", "{job-id}", "{new-job-id}", "{source}", "{cluster}");
-
-    private static final Pattern ACTION_KEY =
-            Pattern.compile("tidewatch\\.recovery\\.[^.]+\\.(command|flink-jar\\.|webhook\\.).*");
     private static final Pattern SECRET_NAME =
             Pattern.compile("(?i)[^=]*(password|passwd|secret|token|credential|[._-]key)[\\w.-]*");
 
     private RecoveryArguments() {}
-
-    /** Whether the key is part of what a policy runs. Only the recovery service has the variables that these name. */
-    public static boolean isActionKey(String key) {
-        return ACTION_KEY.matcher(key).matches();
-    }
-
-    /** The same keys, with the variables of each {@link #isActionKey} left as they were typed. */
-    public static Map<String, String> unexpanded(Map<String, String> keys) {
-        Map<String, String> escaped = new TreeMap<>(keys);
-        escaped.replaceAll(
-                (key, value) -> isActionKey(key) ? value.replace("\\$", "$").replace("$", "\\$") : value);
-        return escaped;
-    }
 
     /** By placeholder. */
     public static Map<String, String> factsOf(RecoveryOrdered order) {
@@ -44,16 +26,9 @@ public final class RecoveryArguments {
                 "{cluster}", order.cluster().id());
     }
 
-    /** The command, or the jar's arguments. Empty for a webhook. */
-    public static List<String> of(RecoverySettings policy) {
-        return policy.command()
-                .or(() -> policy.flinkJar().flatMap(RecoverySettings.FlinkJar::args))
-                .orElse(List.of());
-    }
-
     public static List<String> filled(RecoverySettings policy, RecoveryOrdered order) {
         Map<String, String> facts = factsOf(order);
-        return of(policy).stream()
+        return policy.arguments().stream()
                 .map(argument -> facts.getOrDefault(argument, argument))
                 .toList();
     }
@@ -61,7 +36,7 @@ public final class RecoveryArguments {
     /** Why the order's facts cannot be arguments. Whoever submits a job chooses its name. */
     public static Optional<String> problem(RecoverySettings policy, RecoveryOrdered order) {
         Map<String, String> facts = factsOf(order);
-        return of(policy).stream()
+        return policy.arguments().stream()
                 .filter(argument -> facts.getOrDefault(argument, "").matches("(?s)[-@].*"))
                 .findFirst()
                 .map(placeholder ->
@@ -80,7 +55,7 @@ public final class RecoveryArguments {
             }
         }
         return found.stream()
-                .filter(value -> !value.isEmpty() && !PLACEHOLDERS.contains(value))
+                .filter(value -> !value.isEmpty() && !RecoverySettings.PLACEHOLDERS.contains(value))
                 .toList();
     }
 }

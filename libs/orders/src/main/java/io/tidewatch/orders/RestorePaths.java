@@ -1,0 +1,23 @@
+package io.tidewatch.orders;
+
+import io.tidewatch.settings.Location;
+import io.tidewatch.settings.RecoverySettings;
+import java.util.Optional;
+
+/** Says which snapshots a policy may restore. Whoever submits a job chooses its checkpoint path. */
+public final class RestorePaths {
+    private RestorePaths() {}
+
+    /** The path without "." and ".." parts, if that lies under the policy's {@code restore-from}. */
+    public static Optional<String> allowed(RecoverySettings policy, String path) {
+        try {
+            // Flink reads a backslash as a slash, and so would see ".." where we do not.
+            return Optional.of(Location.parse(path))
+                    .filter(place -> !path.contains("\\")
+                            && policy.restoreFrom().stream().anyMatch(root -> root.contains(place)))
+                    .map(Location::toString);
+        } catch (IllegalArgumentException e) {
+            return Optional.empty();
+        }
+    }
+}
