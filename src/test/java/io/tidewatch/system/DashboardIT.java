@@ -10,7 +10,7 @@ import com.microsoft.playwright.options.RequestOptions;
 import io.tidewatch.events.Application;
 import io.tidewatch.events.Json;
 import io.tidewatch.events.Text;
-import io.tidewatch.settings.RuleType;
+import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Dashboard;
 import io.tidewatch.system.rig.Rig;
@@ -223,7 +223,7 @@ class DashboardIT {
         assertThat(page.locator("#timeline time").first().innerText()).contains("GMT+9");
         page.getByText("What to do").click();
         assertThat(page.locator("h2:target").innerText()).isEqualTo("job-failed");
-        for (RuleType rule : RuleType.values()) {
+        for (RuleDefinition rule : RuleDefinition.values()) {
             assertThat(page.locator("h2#" + rule).count()).as(rule.toString()).isOne();
         }
     }

@@ -13,8 +13,8 @@ import java.util.Optional;
 
 /** When alerts fire, and who gets them. */
 public interface AlertSettings {
-    /** Only the rules and keys of release 0.1.0. {@link Configuration#rules} has all. */
-    RuleSettings rules();
+    /** As they were typed. {@link ConfiguredRules} checks them, and has their values. */
+    Map<String, String> rules();
 
     /** The first by name that matches a job takes the place of {@link #rules}. */
     Map<String, RuleOverride> overrides();
@@ -57,14 +57,6 @@ public interface AlertSettings {
                     .map(names -> names.stream().map(ValueParsers::hyphenated).toList());
         }
 
-        /** Only the rules of release 0.1.0. */
-        default Optional<List<RuleType>> rules() {
-            return ruleNames()
-                    .map(names -> names.stream()
-                            .flatMap(name -> RuleType.named(name).stream())
-                            .toList());
-        }
-
         Optional<List<Severity>> severities();
     }
 
@@ -77,7 +69,7 @@ public interface AlertSettings {
     interface RuleOverride {
         JobMatch match();
 
-        RuleSettings rules();
+        Map<String, String> rules();
     }
 
     interface Route {

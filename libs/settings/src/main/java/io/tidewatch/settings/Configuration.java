@@ -14,7 +14,6 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,13 +28,7 @@ public record Configuration(
         Settings settings, Map<String, String> platform, ConfiguredRules rules, NavigableMap<String, String> keys) {
     private static final Pattern PLATFORM_KEY = Pattern.compile("(quarkus|kafka|mp)\\..+");
 
-    private static final String ALERTS = "tidewatch.alerts.";
-
     private static final Pattern UNSET = Pattern.compile("\\$\\{([^}:]+)}");
-
-    public Configuration(Settings settings, Map<String, String> platform) {
-        this(settings, platform, ConfiguredRules.NONE, new TreeMap<>());
-    }
 
     /** A copy of the keys below one such as "sources.east", without that prefix. It tells whether the section has changed. */
     public Map<String, String> keysUnder(String section) {
@@ -77,31 +70,13 @@ public record Configuration(
             throw new SettingsException(problems);
         }
         Settings written = SettingsMapper.map(builder(given, environment), values);
-        Set<String> overrides = new TreeSet<>(written.alerts().overrides().keySet());
-        overrides.addAll(ConfiguredRules.overridesIn(given.keySet()));
         Settings settings = SettingsMapper.map(
-                builder(given, environment)
-                        .withSources(
-                                inherited(overrides, values),
-                                regions(written.s3().keySet(), environment)),
-                values);
+                builder(given, environment).withSources(regions(written.s3().keySet(), environment)), values);
+
         Function<String, Optional<String>> lookUp = key -> values.getOptionalValue(key, String.class);
         SettingsCheck.check(settings, key -> lookUp.apply(key).isPresent(), unknown);
         return new Configuration(
                 settings, platform, ConfiguredRules.read(settings.alerts(), given.keySet(), lookUp), given);
-    }
-
-    /** For {@link RuleSettings}: what an override does not set, it takes from the rules for all jobs. */
-    private static PropertiesConfigSource inherited(Set<String> overrides, SmallRyeConfig values) {
-        Map<String, String> copies = new TreeMap<>();
-        // One key that RuleSettings knows, so that an override which has only newer keys is mapped too.
-        overrides.forEach(name -> copies.put(ALERTS + "overrides." + name + ".rules.job-failed.enabled", "true"));
-        SettingsMapper.declaredKeys().keySet().stream()
-                .filter(key -> key.startsWith(ALERTS + "rules."))
-                .forEach(key -> values.getOptionalValue(key, String.class)
-                        .ifPresent(value -> overrides.forEach(
-                                name -> copies.put(key.replace(ALERTS, ALERTS + "overrides." + name + "."), value))));
-        return new PropertiesConfigSource(copies, "inherited", 50);
     }
 
     /** The region of each S3 service that sets none, from the variables that AWS's own tools read. */
@@ -121,15 +96,9 @@ public record Configuration(
     }
 
     static SmallRyeConfigBuilder builder(Map<String, String> keys, Map<String, String> environment) {
-        SmallRyeConfigBuilder builder = new SmallRyeConfigBuilder()
+        return new SmallRyeConfigBuilder()
                 .addDefaultInterceptors()
                 .withSources(new EnvConfigSource(environment, 300), new PropertiesConfigSource(keys, "settings", 100));
-        // ConfiguredRules checks these.
-        keys.keySet().stream()
-                .filter(key -> ConfiguredRules.isRuleKey(key)
-                        && SettingsMapper.declared(key).isEmpty())
-                .forEach(builder::withMappingIgnore);
-        return builder;
     }
 
     static String variables(String text) {

@@ -8,35 +8,19 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/**
- * The values under {@code alerts.rules} and {@code alerts.overrides.*.rules}, by rule name.  A program without a
- * {@link RuleDefinition.Catalog}, such as the poller, takes the rules from the {@link SettingsSchema}.
- */
+/** The values under {@code alerts.rules} and {@code alerts.overrides.*.rules}, by rule name. */
 public record ConfiguredRules(Map<String, RuleValues> forAllJobs, Map<String, Map<String, RuleValues>> byOverride) {
-    static final ConfiguredRules NONE = new ConfiguredRules(Map.of(), Map.of());
 
     private static final String RULES = "tidewatch.alerts.rules.";
-    private static final Pattern KEY = Pattern.compile("tidewatch\\.alerts\\.(?:overrides\\.([^.]+)\\.)?rules\\..+");
+    private static final Pattern KEY = Pattern.compile("tidewatch\\.alerts\\.(overrides\\.[^.]+\\.)?rules\\..+");
 
     static boolean isRuleKey(String key) {
         return KEY.matcher(key).matches();
-    }
-
-    /** The names of the overrides that have a rule's key among these. */
-    static List<String> overridesIn(Set<String> keys) {
-        return keys.stream()
-                .map(KEY::matcher)
-                .filter(Matcher::matches)
-                .flatMap(key -> Stream.ofNullable(key.group(1)))
-                .toList();
     }
 
     /**
@@ -46,19 +30,17 @@ public record ConfiguredRules(Map<String, RuleValues> forAllJobs, Map<String, Ma
      * @param lookUp a key's value, from the environment or the file
      */
     static ConfiguredRules read(AlertSettings alerts, Set<String> given, Function<String, Optional<String>> lookUp) {
-        RuleDefinition.Catalog catalog =
-                ServiceLoader.load(RuleDefinition.Catalog.class).findFirst().orElse(SettingsSchema::rules);
-        return new Reader(catalog.rules(), lookUp).read(alerts, given);
+        return new Reader(lookUp).read(alerts, given);
     }
 
     private static final class Reader {
-        private final List<? extends RuleDefinition> rules;
+
         private final Function<String, Optional<String>> lookUp;
         private final Set<String> knownKeys = new HashSet<>();
         private final List<String> problems = new ArrayList<>();
 
-        Reader(List<? extends RuleDefinition> rules, Function<String, Optional<String>> lookUp) {
-            this.rules = rules;
+        Reader(Function<String, Optional<String>> lookUp) {
+
             this.lookUp = lookUp;
         }
 
@@ -89,15 +71,16 @@ public record ConfiguredRules(Map<String, RuleValues> forAllJobs, Map<String, Ma
         /** What a section does not set comes from {@code inherited}, or else is the default. */
         private Map<String, RuleValues> section(String prefix, Map<String, RuleValues> inherited) {
             Map<String, RuleValues> section = new TreeMap<>();
-            for (RuleDefinition rule : rules) {
-                RuleValues base = inherited.getOrDefault(rule.name(), RuleValues.NONE);
-                Map<String, Object> values = new HashMap<>(base.byKey());
-                Set<String> given = new HashSet<>(base.given());
-                for (RuleSetting<?> setting : rule.settings()) {
-                    String key = prefix + rule.name() + "." + setting.key();
+            for (RuleDefinition rule : RuleDefinition.values()) {
+                RuleValues base = inherited.getOrDefault(rule.toString(), RuleValues.NONE);
+                Map<RuleKey<?>, Object> values = new HashMap<>(base.byKey());
+                Set<RuleKey<?>> given = new HashSet<>(base.given());
+                for (RuleSetting setting : rule.settings()) {
+                    String key = prefix + rule + "." + setting.key().name();
                     knownKeys.add(key);
-                    values.computeIfAbsent(
-                            setting.key(), unused -> setting.parser().apply(setting.defaultText()));
+                    if (!setting.defaultText().isEmpty()) {
+                        values.putIfAbsent(setting.key(), setting.parser().apply(setting.defaultText()));
+                    }
                     try {
                         lookUp.apply(key).ifPresent(text -> {
                             values.put(setting.key(), setting.parser().apply(text));
@@ -107,7 +90,7 @@ public record ConfiguredRules(Map<String, RuleValues> forAllJobs, Map<String, Ma
                         problems.add(key + " " + e.getMessage());
                     }
                 }
-                section.put(rule.name(), new RuleValues(Map.copyOf(values), Set.copyOf(given)));
+                section.put(rule.toString(), new RuleValues(Map.copyOf(values), Set.copyOf(given)));
             }
             return section;
         }

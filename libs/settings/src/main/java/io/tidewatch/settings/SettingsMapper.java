@@ -19,7 +19,6 @@ import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Maps keys to {@link Settings}, and explains each key that does not fit. */
 final class SettingsMapper {
@@ -28,7 +27,7 @@ final class SettingsMapper {
     private SettingsMapper() {}
 
     /** Every key of {@link Settings}, with a star for a name that the user chooses. */
-    static Map<String, Property> declaredKeys() {
+    private static Map<String, Property> declaredKeys() {
         return ConfigMappings.getProperties(ConfigMappings.ConfigClass.configClass(Settings.class));
     }
 
@@ -86,12 +85,9 @@ final class SettingsMapper {
         Class<?> type = elementType(property.getMethod().getGenericReturnType());
         boolean isList =
                 property.getMethod().getGenericReturnType().getTypeName().contains(List.class.getName());
-        Function<String, ?> parser = type.isEnum()
-                ? item -> ValueParsers.choice(item, type)
-                : ValueParsers.BY_TYPE.getOrDefault(type, item -> item);
-        var unused = Stream.of(isList ? StringUtil.split(text) : new String[] {text})
-                .map(parser)
-                .toList();
+        for (String item : isList ? StringUtil.split(text) : new String[] {text}) {
+            ValueParsers.parse(item, type);
+        }
     }
 
     /** Without Optional and List around it, and boxed. */

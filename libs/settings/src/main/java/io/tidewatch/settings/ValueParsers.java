@@ -36,6 +36,13 @@ final class ValueParsers {
 
     private ValueParsers() {}
 
+    /** For a type of {@link #BY_TYPE}, or an enum. Text of any other type stays as it is. */
+    static Object parse(String text, Class<?> type) {
+        return type.isEnum()
+                ? choice(text, type)
+                : BY_TYPE.getOrDefault(type, item -> item).apply(text);
+    }
+
     private static <T> Map.Entry<Class<?>, Function<String, ?>> parser(Class<T> type, Function<String, T> parser) {
         return Map.entry(type, parser);
     }
@@ -49,7 +56,7 @@ final class ValueParsers {
     }
 
     /** The library reads every other word as false, so a typing mistake would turn a check off. */
-    static Boolean truth(String text) {
+    private static Boolean truth(String text) {
         return switch (text.strip().toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on" -> true;
             case "false", "no", "off" -> false;
@@ -57,7 +64,7 @@ final class ValueParsers {
         };
     }
 
-    static <N extends Number> N number(String text, Function<String, N> parser) {
+    private static <N extends Number> N number(String text, Function<String, N> parser) {
         try {
             return parser.apply(text.strip());
         } catch (NumberFormatException e) {
@@ -66,14 +73,18 @@ final class ValueParsers {
     }
 
     /** One of an enum's constants. */
-    static <T> T choice(String text, Class<T> type) {
+    private static <T> T choice(String text, Class<T> type) {
         List<T> choices = List.of(type.getEnumConstants());
-        Function<T, String> name = choice -> hyphenated(((Enum<?>) choice).name());
+        Function<T, String> name = choice -> nameOf((Enum<?>) choice);
         return choices.stream()
                 .filter(choice -> name.apply(choice).equals(hyphenated(text)))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("must be one of the allowed values: "
                         + choices.stream().map(name).collect(joining(","))));
+    }
+
+    static String nameOf(Enum<?> choice) {
+        return hyphenated(choice.name());
     }
 
     /** JOB_FAILED and jobFailed both give job-failed. */

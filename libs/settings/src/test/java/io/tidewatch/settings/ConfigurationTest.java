@@ -56,8 +56,10 @@ class ConfigurationTest {
         assertThat(source.url().orElseThrow().base()).isEqualTo("http://jm:8081/flink");
         assertThat(source.username()).contains("no");
         assertThat(source.password()).contains("0123");
-        assertThat(settings.alerts().rules().jobLost().after()).hasSeconds(90);
-        assertThat(settings.alerts().rules().clusterUnreachable().after()).hasSeconds(60);
+        assertThat(configuration.rules().forAllJobs().get("job-lost").get(RuleKey.AFTER))
+                .hasSeconds(90);
+        assertThat(configuration.rules().forAllJobs().get("cluster-unreachable").get(RuleKey.AFTER))
+                .hasSeconds(60);
         assertThat(settings.alerts().receivers().get("ops").secret()).contains("whsec_c2VjcmV0");
         assertThat(configuration.platform()).containsExactly(Map.entry("kafka.bootstrap.servers", "a:1,b:2"));
     }

@@ -12,33 +12,32 @@ class ConfiguredRulesTest {
     void anOverrideInheritsWhatItDoesNotSetAndTheEnvironmentWins() {
         ConfiguredRules rules = Configuration.of(
                         Map.of(
-                                "tidewatch.alerts.rules.brand-new.after", "2m",
-                                "tidewatch.alerts.rules.brand-new.percent", "10",
-                                "tidewatch.alerts.overrides.prod.rules.brand-new.severity", "Critical"),
-                        Map.of("TIDEWATCH_ALERTS_RULES_BRAND_NEW_PERCENT", "20"))
+                                "tidewatch.alerts.rules.backpressure.after", "2m",
+                                "tidewatch.alerts.rules.backpressure.percent", "10",
+                                "tidewatch.alerts.overrides.prod.rules.backpressure.severity", "Critical"),
+                        Map.of("TIDEWATCH_ALERTS_RULES_BACKPRESSURE_PERCENT", "20"))
                 .rules();
-        RuleValues forProd = rules.byOverride().get("prod").get("brand-new");
+        RuleValues forProd = rules.byOverride().get("prod").get("backpressure");
         assertThat(forProd.severity()).isEqualTo(Severity.CRITICAL);
-        assertThat(forProd.get(SampleRules.AFTER)).hasMinutes(2);
-        assertThat(forProd.get(SampleRules.PERCENT)).isEqualTo(20);
-        assertThat(rules.forAllJobs().get("brand-new").severity()).isEqualTo(Severity.INFO);
+        assertThat(forProd.get(RuleKey.AFTER)).hasMinutes(2);
+        assertThat(forProd.get(RuleKey.PERCENT)).isEqualTo(20);
+        assertThat(rules.forAllJobs().get("backpressure").severity()).isEqualTo(Severity.WARNING);
     }
 
     @Test
-    void aRouteNamesOldAndNewRulesInEachSpellingThatWasAccepted() {
+    void aRouteNamesRulesInEachUsualSpelling() {
         AlertSettings.AlertMatch match = Configuration.of(
                         Map.of(
                                 "tidewatch.alerts.receivers.ops.type", "webhook",
                                 "tidewatch.alerts.receivers.ops.url", "http://127.0.0.1:1/",
                                 "tidewatch.alerts.routes.r.receivers", "ops",
-                                "tidewatch.alerts.routes.r.match.rules", "JOB_LOST, jobLost, brand-new"),
+                                "tidewatch.alerts.routes.r.match.rules", "JOB_LOST, jobLost, data-skew"),
                         Map.of())
                 .settings()
                 .alerts()
                 .routes()
                 .get("r")
                 .match();
-        assertThat(match.ruleNames()).contains(List.of("job-lost", "job-lost", "brand-new"));
-        assertThat(match.rules()).contains(List.of(RuleType.JOB_LOST, RuleType.JOB_LOST));
+        assertThat(match.ruleNames()).contains(List.of("job-lost", "job-lost", "data-skew"));
     }
 }

@@ -28,7 +28,7 @@ class SettingsPageTest {
                         declared.put(key, property.hasDefaultValue() ? property.getDefaultValue() : ""));
         declared.keySet().removeIf(key -> key.endsWith("[*]"));
 
-        // The notification service holds the keys of its rules against their own page.
+        // The keys of the rules have a page of their own.
         declared.keySet().removeIf(ConfiguredRules::isRuleKey);
         declared.put("tidewatch.alerts.rules.*.enabled", "true");
         declared.put("tidewatch.alerts.rules.*.severity", "");

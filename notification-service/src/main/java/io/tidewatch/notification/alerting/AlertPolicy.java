@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import io.tidewatch.events.Diagnosis.Category;
+import io.tidewatch.events.Ids;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.rules.GrantRule;
 import io.tidewatch.notification.alerting.silences.Selector;
@@ -14,9 +15,11 @@ import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.settings.AlertSettings;
 import io.tidewatch.settings.ConfiguredRules;
 import io.tidewatch.settings.ReceiverSettings;
+import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleValues;
 import io.tidewatch.settings.Settings;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +64,12 @@ public record AlertPolicy(
                 .max(comparing(RuleValues::enabled).thenComparing(RuleValues::severity))
                 .orElseThrow()
                 .severity();
+    }
+
+    /** An alert that is never stored, to ask how one would be routed or muted. */
+    public AlertRecord example(RuleDefinition rule, @Nullable String cluster, Labels labels) {
+        String name = rule.toString();
+        return AlertRecord.of(Ids.of("example"), name, severity(name, labels), cluster, "", labels, Instant.EPOCH);
     }
 
     /** A rule that this release does not know counts as enabled. */

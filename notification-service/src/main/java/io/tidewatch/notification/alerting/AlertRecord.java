@@ -9,6 +9,7 @@ import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.messages.AlertPresenter;
 import io.tidewatch.notification.alerting.routing.Storms;
 import io.tidewatch.notification.fleet.runs.Run;
+import io.tidewatch.settings.RuleDefinition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -191,6 +192,10 @@ public record AlertRecord(
     /** The {@link #shownRuns} of all these. */
     public static List<UUID> shownRunsOf(List<AlertRecord> alerts) {
         return alerts.stream().flatMap(alert -> alert.shownRuns().stream()).toList();
+    }
+
+    public boolean isOf(RuleDefinition definition) {
+        return rule.equals(definition.toString());
     }
 
     public boolean isStorm() {

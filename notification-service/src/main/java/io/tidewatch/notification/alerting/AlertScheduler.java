@@ -13,6 +13,7 @@ import io.tidewatch.notification.fleet.clusters.ReceivedHeartbeat;
 import io.tidewatch.notification.restore.RestoreChecks;
 import io.tidewatch.service.Outages;
 import io.tidewatch.service.Topics;
+import io.tidewatch.settings.RuleDefinition;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -107,7 +108,7 @@ final class AlertScheduler {
 
     private AlertChanges evaluateMonitorBlind(Handle handle) {
         List<ReceivedHeartbeat> heartbeats = new HeartbeatStore(handle).all(topics);
-        List<AlertRecord> open = new AlertStore(handle).openOf(MonitorBlind.NAME, null);
+        List<AlertRecord> open = new AlertStore(handle).openOf(RuleDefinition.MONITOR_BLIND);
         Instant now = clock.instant();
         if (now.isAfter(checkedAt.plus(LONGEST_GAP))) {
             listeningSince = now;

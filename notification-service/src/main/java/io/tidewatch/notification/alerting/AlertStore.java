@@ -6,6 +6,7 @@ import io.tidewatch.database.Sql;
 import io.tidewatch.events.RecoveryStatus;
 import io.tidewatch.notification.alerting.rules.Rule;
 import io.tidewatch.notification.delivery.DeliveryStore;
+import io.tidewatch.settings.RuleDefinition;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -83,6 +84,10 @@ public record AlertStore(Handle handle) {
 
     private static Argument names(List<? extends Rule> rules) {
         return Sql.texts(rules.stream().map(Rule::name).toList());
+    }
+
+    public List<AlertRecord> openOf(RuleDefinition rule) {
+        return openOf(rule.toString(), null);
     }
 
     /** For every subject, if that is null. */

@@ -15,7 +15,6 @@ import io.tidewatch.notification.alerting.AlertStore;
 import io.tidewatch.notification.alerting.Labels;
 import io.tidewatch.notification.alerting.routing.Dispatcher;
 import io.tidewatch.notification.alerting.rules.AlertFactory;
-import io.tidewatch.notification.alerting.rules.JobFailed;
 import io.tidewatch.notification.alerting.rules.RecoveryFailed;
 import io.tidewatch.notification.alerting.silences.Muter;
 import io.tidewatch.notification.alerting.silences.SilenceStore;
@@ -29,6 +28,7 @@ import io.tidewatch.notification.fleet.runs.RunWithOrigin;
 import io.tidewatch.notification.restore.CheckStore;
 import io.tidewatch.notification.restore.RestorePoints;
 import io.tidewatch.settings.RecoverySettings;
+import io.tidewatch.settings.RuleDefinition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -90,8 +90,7 @@ record RecoveryWork(Handle handle, Policies policies, Dispatcher dispatcher, Ins
         CheckStore checks = new CheckStore(handle);
         AlertPolicy alerting = dispatcher.policy().get();
         Labels labels = policies.labels(run, cluster.cluster());
-        AlertRecord failure = AlertRecord.of(
-                run.id(), JobFailed.NAME, alerting.severity(JobFailed.NAME, labels), cluster.id(), "", labels, now);
+        AlertRecord failure = alerting.example(RuleDefinition.JOB_FAILED, cluster.id(), labels);
         Instant watchedSince = clusters.watchedSince(List.of(recovery.source())).getOrDefault(recovery.source(), now);
         return new Situation(
                 run,
@@ -229,8 +228,8 @@ record RecoveryWork(Handle handle, Policies policies, Dispatcher dispatcher, Ins
 
     /** Its alert resolves when the job is well again. */
     private Recovery reviewAlert(Recovery recovery, Run run) {
-        List<AlertRecord> open =
-                new AlertStore(handle).openOf(RecoveryFailed.NAME, recovery.id().toString());
+        List<AlertRecord> open = new AlertStore(handle)
+                .openOf(RuleDefinition.RECOVERY_FAILED.toString(), recovery.id().toString());
         boolean well = recovery.step() == Recovery.Step.SUCCEEDED
                 || new JobRunStore(handle)
                         .liveOrLater(run)

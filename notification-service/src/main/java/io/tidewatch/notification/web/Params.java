@@ -6,8 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.tidewatch.events.Durations;
 import io.tidewatch.events.Json;
 import io.tidewatch.events.Text;
-import io.tidewatch.notification.alerting.rules.Rule;
-import io.tidewatch.notification.alerting.rules.Rules;
+import io.tidewatch.settings.RuleDefinition;
 import java.text.Normalizer;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -110,11 +109,16 @@ public final class Params {
                 .toList();
     }
 
-    public static String rule(String parameter, @Nullable String value) {
-        String names = Rules.ALL.stream().map(Rule::name).collect(joining(", "));
-        return Rules.named(String.valueOf(value))
-                .map(Rule::name)
+    public static RuleDefinition rule(String parameter, @Nullable String value) {
+        String names =
+                Stream.of(RuleDefinition.values()).map(RuleDefinition::toString).collect(joining(", "));
+        return RuleDefinition.named(String.valueOf(value))
                 .orElseThrow(() -> ProblemException.badRequest(parameter + " must be one of " + names + "."));
+    }
+
+    /** For a filter. */
+    public static @Nullable String ruleName(String parameter, @Nullable String value) {
+        return name(value) == null ? null : rule(parameter, value).toString();
     }
 
     /** The path from a page to the root. It is relative, so that it works behind a proxy with a path prefix. */

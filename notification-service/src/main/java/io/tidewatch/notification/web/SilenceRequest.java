@@ -54,7 +54,7 @@ public record SilenceRequest(
                 Params.name(given.user()),
                 Params.name(given.queue()),
                 Params.name(given.tag()),
-                Params.name(given.rule()) == null ? null : Params.rule("match.rule", given.rule()),
+                Params.ruleName("match.rule", given.rule()),
                 given.severity(),
                 given.labels(),
                 caller.limits());

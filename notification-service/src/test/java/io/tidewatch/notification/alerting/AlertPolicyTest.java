@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidewatch.notification.Timeline;
-import io.tidewatch.settings.RuleType;
+import io.tidewatch.settings.RuleDefinition;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -43,11 +43,11 @@ class AlertPolicyTest {
             JOB_RESTARTED,       lake, pay-1,   bob,   root.web,   prod, ''
             """)
     void everyRouteThatMatchesCounts(
-            RuleType rule, String source, String jobs, String user, String queue, String tag, String receivers) {
+            RuleDefinition rule, String source, String jobs, String user, String queue, String tag, String receivers) {
         Labels labels = new Labels(source, List.of(jobs.split(" ")), user, queue, List.of(tag));
 
-        AlertRecord alert =
-                AlertRecord.of(UUID.randomUUID(), rule.toString(), rule.severity(), null, "", labels, Timeline.START);
+        AlertRecord alert = AlertRecord.of(
+                UUID.randomUUID(), rule.toString(), rule.defaultSeverity(), null, "", labels, Timeline.START);
         assertThat(String.join(" ", POLICY.routes(alert, null).keySet())).isEqualTo(receivers);
     }
 }

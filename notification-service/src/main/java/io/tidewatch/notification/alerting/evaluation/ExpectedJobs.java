@@ -16,6 +16,7 @@ import io.tidewatch.notification.fleet.jobs.LabelResolver;
 import io.tidewatch.notification.fleet.runs.JobRunStore;
 import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.restore.CheckStore;
+import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.Settings;
 import jakarta.inject.Singleton;
 import java.time.Instant;
@@ -34,7 +35,7 @@ public record ExpectedJobs(Supplier<Map<String, Settings.ExpectedJob>> expected,
                 .map(job -> load(handle, job.getKey(), job.getValue(), now))
                 .toList();
         GeneralContext context = new GeneralContext(
-                new AlertStore(handle).openOf(JobMissing.NAME, null),
+                new AlertStore(handle).openOf(RuleDefinition.JOB_MISSING),
                 dispatcher.policy().get(),
                 now);
         return dispatcher.record(handle, new JobMissing().evaluate(all, context), now);

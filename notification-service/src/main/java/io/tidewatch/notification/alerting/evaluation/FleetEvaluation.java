@@ -22,7 +22,6 @@ import io.tidewatch.notification.alerting.rules.RuleClock;
 import io.tidewatch.notification.alerting.rules.Rules;
 import io.tidewatch.notification.alerting.rules.RunContext;
 import io.tidewatch.notification.alerting.rules.RunRule;
-import io.tidewatch.notification.alerting.rules.SourceUnreachable;
 import io.tidewatch.notification.fleet.clusters.ClusterState;
 import io.tidewatch.notification.fleet.clusters.ClusterStore;
 import io.tidewatch.notification.fleet.clusters.ShardState;
@@ -30,6 +29,7 @@ import io.tidewatch.notification.fleet.clusters.ShardStore;
 import io.tidewatch.notification.fleet.jobs.JobNames;
 import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.fleet.runs.RunStore;
+import io.tidewatch.settings.RuleDefinition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -226,7 +226,7 @@ final class FleetEvaluation {
         boolean spark = cluster.cluster().engine().equals(Cluster.SPARK);
         List<AlertRecord> fired = changes.fired().stream()
                 .filter(alert -> !spark
-                        || alert.rule().equals(SourceUnreachable.NAME)
+                        || alert.isOf(RuleDefinition.SOURCE_UNREACHABLE)
                         || runsOf.apply(alert).anyMatch(new RunStore(handle)::isOfASparkStream))
                 .toList();
         results.add(new AlertChanges(fired, changes.resolved()));

@@ -13,6 +13,7 @@ import io.tidewatch.notification.alerting.rules.SettingsRejected;
 import io.tidewatch.notification.fleet.clusters.HeartbeatStore;
 import io.tidewatch.notification.fleet.clusters.ReceivedHeartbeat;
 import io.tidewatch.service.Topics;
+import io.tidewatch.settings.RuleDefinition;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,7 +50,7 @@ public record SettingsAlerts(Supplier<SettingsStatus> own, Dispatcher dispatcher
                 .values()
                 .forEach(status -> Optional.ofNullable(status.problem()).ifPresent(problems::add));
         GeneralContext context = new GeneralContext(
-                new AlertStore(handle).openOf(SettingsRejected.NAME, null),
+                new AlertStore(handle).openOf(RuleDefinition.SETTINGS_REJECTED),
                 dispatcher.policy().get(),
                 now);
         return dispatcher.record(handle, new SettingsRejected().evaluate(problems, context), now);

@@ -13,8 +13,6 @@ import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.AlertStore;
 import io.tidewatch.notification.alerting.routing.Storms;
-import io.tidewatch.notification.alerting.rules.JobDuplicated;
-import io.tidewatch.notification.alerting.rules.JobFailed;
 import io.tidewatch.notification.fleet.Diagnoses;
 import io.tidewatch.notification.fleet.clusters.ClusterState;
 import io.tidewatch.notification.fleet.clusters.ClusterStore;
@@ -23,6 +21,7 @@ import io.tidewatch.notification.fleet.runs.JobRunStore;
 import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.fleet.runs.RunStore;
 import io.tidewatch.notification.restore.CheckStore;
+import io.tidewatch.settings.RuleDefinition;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -78,9 +77,8 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
                 .recoveries(alerts.stream().map(AlertRecord::id).toList());
         Map<UUID, Long> downtimes = new JobRunStore(handle)
                 .downtimes(AlertRecord.failedRunsOf(alerts.stream()
-                        .filter(alert -> !asFiring
-                                && alert.resolvedAt() != null
-                                && alert.rule().equals(JobFailed.NAME))
+                        .filter(alert ->
+                                !asFiring && alert.resolvedAt() != null && alert.isOf(RuleDefinition.JOB_FAILED))
                         .toList()));
         return alerts.stream()
                 .map(alert -> {
@@ -94,7 +92,7 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
                             .withRecovery(
                                     recoveries.get(alert.id()),
                                     alert.failedRun()
-                                            .filter(unused -> alert.rule().equals(JobFailed.NAME))
+                                            .filter(unused -> alert.isOf(RuleDefinition.JOB_FAILED))
                                             .map(downtimes::get)
                                             .orElse(null));
                     StormDiagnosis storm = storms.get(alert.id());
@@ -213,7 +211,7 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
     }
 
     private static Alert.@Nullable Job job(AlertRecord alert, List<Run> runs) {
-        if (runs.size() == 1 || (!runs.isEmpty() && alert.rule().equals(JobDuplicated.NAME))) {
+        if (runs.size() == 1 || (!runs.isEmpty() && alert.isOf(RuleDefinition.JOB_DUPLICATED))) {
             Run run = runs.get(0);
             return new Alert.Job(run.name(), run.report().jobId(), run.cluster());
         }

@@ -12,7 +12,6 @@ import io.tidewatch.notification.alerting.TimelineStore;
 import io.tidewatch.notification.alerting.TimelineStore.Kind;
 import io.tidewatch.notification.alerting.TimelineStore.NewEntry;
 import io.tidewatch.notification.alerting.messages.UpdateStore;
-import io.tidewatch.notification.alerting.rules.ClusterUnreachable;
 import io.tidewatch.notification.alerting.rules.Rules;
 import io.tidewatch.notification.alerting.rules.RunRule;
 import io.tidewatch.notification.alerting.silences.Muter;
@@ -22,6 +21,7 @@ import io.tidewatch.notification.delivery.DeliveryStore;
 import io.tidewatch.notification.delivery.DeliveryStore.NewDelivery;
 import io.tidewatch.notification.delivery.receivers.TopicReceiver;
 import io.tidewatch.settings.AlertSettings;
+import io.tidewatch.settings.RuleDefinition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -158,7 +158,7 @@ final class AlertNotifier {
 
     /** One heartbeat later, so that after an outage the cluster's jobs can first report how they are. */
     private void reviewMutedBy(AlertRecord alert) {
-        if (alert.rule().equals(ClusterUnreachable.NAME) && alert.cluster() != null) {
+        if (alert.isOf(RuleDefinition.CLUSTER_UNREACHABLE) && alert.cluster() != null) {
             alerts.reviewAt(
                     alerts.openOnClusters(List.of(alert.cluster()), Rules.ofKind(RunRule.class)),
                     now.plus(Heartbeat.INTERVAL));

@@ -17,7 +17,6 @@ import io.tidewatch.notification.alerting.Labels;
 import io.tidewatch.notification.alerting.TimelineStore;
 import io.tidewatch.notification.alerting.TimelineStore.Kind;
 import io.tidewatch.notification.alerting.messages.Improvements;
-import io.tidewatch.notification.alerting.rules.JobFailed;
 import io.tidewatch.notification.alerting.rules.Rules;
 import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.notification.alerting.silences.SilenceStore;
@@ -27,6 +26,7 @@ import io.tidewatch.notification.fleet.clusters.ClusterStore;
 import io.tidewatch.notification.fleet.jobs.JobNames;
 import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.fleet.runs.RunStore;
+import io.tidewatch.settings.RuleDefinition;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -116,8 +116,7 @@ public record Dispatcher(Supplier<AlertPolicy> policy) {
         // Any other alert that has resolved was about an earlier failure of the run.
         Supplier<List<AlertRecord>> affected = () -> new AlertStore(handle)
                 .showingFailuresOf(runs, now.minus(Improvements.LIVE_RUN_WINDOW)).stream()
-                        .filter(alert ->
-                                alert.resolvedAt() == null || alert.rule().equals(JobFailed.NAME))
+                        .filter(alert -> alert.resolvedAt() == null || alert.isOf(RuleDefinition.JOB_FAILED))
                         .toList();
         if (!affected.get().isEmpty()) {
             // Read again, since another transaction may have changed them before the lock was ours.

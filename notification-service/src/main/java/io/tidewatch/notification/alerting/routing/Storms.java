@@ -4,8 +4,8 @@ import io.tidewatch.events.Ids;
 import io.tidewatch.events.StormGroup;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
-import io.tidewatch.notification.alerting.rules.Rules;
 import io.tidewatch.notification.alerting.rules.Wording;
+import io.tidewatch.settings.RuleDefinition;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
@@ -19,7 +19,7 @@ public final class Storms {
 
     /** The default severity is left out, so that storms stored by release 0.1.0 keep their subject. */
     static String subjectFor(AlertRecord member) {
-        boolean usual = Rules.named(member.rule())
+        boolean usual = RuleDefinition.named(member.rule())
                 .filter(rule -> rule.defaultSeverity() == member.severity())
                 .isPresent();
         return SUBJECT + member.labels().source() + (usual ? "" : " " + member.severity());

@@ -1,13 +1,13 @@
 package io.tidewatch.notification.alerting.rules;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
+import io.tidewatch.settings.RuleDefinition;
 import java.util.stream.Stream;
 
 /** A cluster has no archive directory. */
 final class ArchivesNotKept extends ClusterRule {
     ArchivesNotKept() {
-        super("archives-not-kept", Severity.INFO);
+        super(RuleDefinition.ARCHIVES_NOT_KEPT);
     }
 
     @Override

@@ -1,12 +1,11 @@
 package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Flow;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.health.BacklogSeries;
 import io.tidewatch.notification.fleet.health.LoadHistory;
-import io.tidewatch.settings.RuleSetting;
-import java.time.Duration;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
@@ -14,12 +13,6 @@ import java.util.stream.Stream;
 
 /** A run's sources have been waiting for an operator after them. */
 final class Backpressure extends RunRule {
-    static final String NAME = "backpressure";
-
-    private static final RuleSetting<Long> PERCENT = RuleSetting.number("percent", 50, 99);
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "10m");
-    private static final RuleSetting<Duration> WARM_UP = RuleSetting.duration("warm-up", "15m");
-
     /** Without a backlog gauge, a job is catching up if its watermark's lag has fallen so many times in a row. */
     private static final int MIN_LAG_FALLS = 2;
 
@@ -27,7 +20,7 @@ final class Backpressure extends RunRule {
             "In Flink's UI, the slow operator is the first that is busy and has no back pressure itself.";
 
     Backpressure() {
-        super(NAME, Severity.WARNING, PERCENT, AFTER, WARM_UP);
+        super(RuleDefinition.BACKPRESSURE);
     }
 
     @Override
@@ -36,15 +29,16 @@ final class Backpressure extends RunRule {
         if (load == null) {
             return Optional.empty();
         }
-        Instant since = load.pressuredSince(setting(run, PERCENT).intValue()).orElse(null);
+        Instant since =
+                load.pressuredSince(setting(run, RuleKey.PERCENT).intValue()).orElse(null);
         if (since == null
-                || !run.hasLasted(since, load.last().at(), setting(run, AFTER), setting(run, WARM_UP))
+                || !run.hasLasted(since, load.last().at(), setting(run, RuleKey.AFTER), setting(run, RuleKey.WARM_UP))
                 || !run.isCurrent(load)) {
             return Optional.empty();
         }
         // The backlog's gauge may have come later than the back pressure.
         Optional<BacklogSeries> backlog = load.backlog()
-                .ofTheLast(setting(run, AFTER))
+                .ofTheLast(setting(run, RuleKey.AFTER))
                 .or(() -> Optional.of(load.backlog()).filter(all -> all.points().size() > 1));
         // A job that catches up runs as fast as it can, and needs nobody.
         if (backlog.map(BacklogSeries::isCatchingUp)
@@ -66,14 +60,14 @@ final class Backpressure extends RunRule {
     }
 
     @Override
-    Set<String> yieldsTo(RunContext run) {
-        return Set.of(SourceLag.NAME);
+    Set<RuleDefinition> yieldsTo(RunContext run) {
+        return Set.of(RuleDefinition.SOURCE_LAG);
     }
 
     @Override
     boolean staysOpen(RunContext run, String episode) {
         return run.load()
-                .filter(load -> load.last().backpressure() > setting(run, PERCENT) / 2 && run.isCurrent(load))
+                .filter(load -> load.last().backpressure() > setting(run, RuleKey.PERCENT) / 2 && run.isCurrent(load))
                 .isPresent();
     }
 }

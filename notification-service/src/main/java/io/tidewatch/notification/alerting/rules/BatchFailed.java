@@ -1,13 +1,13 @@
 package io.tidewatch.notification.alerting.rules;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
+import io.tidewatch.settings.RuleDefinition;
 import java.util.Optional;
 
 /** A Spark batch failed, and its application went on. */
 final class BatchFailed extends RunRule {
     BatchFailed() {
-        super("batch-failed", Severity.WARNING);
+        super(RuleDefinition.BATCH_FAILED);
     }
 
     @Override

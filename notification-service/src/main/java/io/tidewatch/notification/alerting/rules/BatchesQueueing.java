@@ -1,25 +1,23 @@
 package io.tidewatch.notification.alerting.rules;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.events.Streaming;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleSetting;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
 
 /** A Spark application's batches take longer than their interval. */
 final class BatchesQueueing extends RunRule {
-    private static final RuleSetting<Long> COUNT = RuleSetting.number("count", 5, 100);
-
     BatchesQueueing() {
-        super("batches-queueing", Severity.WARNING, COUNT);
+        super(RuleDefinition.BATCHES_QUEUEING);
     }
 
     @Override
     Optional<AlertRecord> check(RunContext run) {
         return run.batches()
-                .filter(batches -> batches.intervalMs() > 0 && batches.lateInARow() >= setting(run, COUNT))
+                .filter(batches -> batches.intervalMs() > 0 && batches.lateInARow() >= setting(run, RuleKey.COUNT))
                 .map(batches -> alert(
                         run,
                         newestTime(batches),

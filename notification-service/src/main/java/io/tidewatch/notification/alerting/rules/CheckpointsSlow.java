@@ -1,27 +1,25 @@
 package io.tidewatch.notification.alerting.rules;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleSetting;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.util.Optional;
 
 /** A run's last checkpoint took most of its timeout. */
 final class CheckpointsSlow extends RunRule {
-    private static final RuleSetting<Long> PERCENT = RuleSetting.number("percent", 80, 99);
-
     CheckpointsSlow() {
-        super("checkpoints-slow", Severity.WARNING, PERCENT);
+        super(RuleDefinition.CHECKPOINTS_SLOW);
     }
 
     @Override
     Optional<AlertRecord> check(RunContext run) {
-        return slowerThan(run, setting(run, PERCENT));
+        return slowerThan(run, setting(run, RuleKey.PERCENT));
     }
 
     @Override
     boolean staysOpen(RunContext run, String episode) {
-        return slowerThan(run, setting(run, PERCENT) * 0.75).isPresent();
+        return slowerThan(run, setting(run, RuleKey.PERCENT) * 0.75).isPresent();
     }
 
     private Optional<AlertRecord> slowerThan(RunContext run, double percent) {

@@ -2,23 +2,21 @@ package io.tidewatch.notification.alerting.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleSetting;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
 /** A run has worked for too long without completing a checkpoint. Restarts in between do not reset the time. */
 final class CheckpointsStalled extends RunRule {
-    private static final RuleSetting<Optional<Duration>> AFTER = RuleSetting.optionalDuration("after");
-
     /** Flink's answer about checkpoints can be this old. */
     private static final Duration CACHE = Duration.ofSeconds(4);
 
     CheckpointsStalled() {
-        super("checkpoints-stalled", Severity.CRITICAL, AFTER);
+        super(RuleDefinition.CHECKPOINTS_STALLED);
     }
 
     @Override
@@ -33,7 +31,8 @@ final class CheckpointsStalled extends RunRule {
                 || since == null) {
             return Optional.empty();
         }
-        Duration limit = setting(run, AFTER).orElse(Duration.ofMillis(2 * config.intervalMs() + config.timeoutMs()));
+        Duration limit =
+                values(run).find(RuleKey.AFTER).orElse(Duration.ofMillis(2 * config.intervalMs() + config.timeoutMs()));
         String cause = requireNonNullElse(
                 last.failure(), "None has failed either. One is due every " + Wording.span(config.intervalMs()) + ".");
         String problem = "has completed no checkpoint since " + Wording.time(since);

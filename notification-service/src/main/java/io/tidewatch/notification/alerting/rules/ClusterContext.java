@@ -8,6 +8,7 @@ import io.tidewatch.events.JobState;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.clusters.ClusterState;
 import io.tidewatch.notification.fleet.runs.Run;
+import io.tidewatch.settings.RuleDefinition;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -52,8 +53,8 @@ public record ClusterContext(
         return state.cluster().phase();
     }
 
-    boolean hasOpen(String rule) {
-        return openAlerts.stream().anyMatch(alert -> alert.rule().equals(rule));
+    boolean hasOpen(RuleDefinition rule) {
+        return openAlerts.stream().anyMatch(alert -> alert.isOf(rule));
     }
 
     List<Run> runs(Predicate<Run> filter) {

@@ -2,13 +2,13 @@ package io.tidewatch.notification.alerting.rules;
 
 import static java.util.Comparator.naturalOrder;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleSetting;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A rule about a cluster, or about how its runs ended. */
 public abstract class ClusterRule extends Rule {
-    ClusterRule(String name, Severity defaultSeverity, RuleSetting<?>... thresholds) {
-        super(name, defaultSeverity, thresholds);
+    ClusterRule(RuleDefinition definition) {
+        super(definition);
     }
 
     /** May repeat alerts that are already open. */
@@ -33,16 +33,16 @@ public abstract class ClusterRule extends Rule {
     }
 
     /** Where the runs' jobs have different settings, the shortest counts. */
-    boolean hasLasted(ClusterContext cluster, Instant since, RuleSetting<Duration> setting, List<Run> runs) {
+    boolean hasLasted(ClusterContext cluster, Instant since, RuleKey<Duration> key, List<Run> runs) {
         return cluster.clock()
-                .hasReached(since.plus(least(cluster, setting, cluster.alerts().labels(runs))));
+                .hasReached(since.plus(least(cluster, key, cluster.alerts().labels(runs))));
     }
 
-    <T extends Comparable<? super T>> T least(ClusterContext cluster, RuleSetting<T> setting, Labels labels) {
+    <T extends Comparable<? super T>> T least(ClusterContext cluster, RuleKey<T> key, Labels labels) {
         return cluster.alerts()
                 .policy()
                 .values(name(), labels)
-                .map(values -> values.get(setting))
+                .map(values -> values.get(key))
                 .min(naturalOrder())
                 .orElseThrow();
     }

@@ -1,12 +1,12 @@
 package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Deployment;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.clusters.ClusterState;
 import io.tidewatch.notification.fleet.clusters.Reachability;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleSetting;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -15,10 +15,6 @@ import java.util.stream.Stream;
 
 /** A cluster with live runs has given no usable answer for some time, or is down again and again. */
 public final class ClusterUnreachable extends ClusterRule {
-    public static final String NAME = "cluster-unreachable";
-
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "60s");
-
     /** Two short outages can be two failovers. */
     private static final int EARLIER_OUTAGES = 2;
 
@@ -28,7 +24,7 @@ public final class ClusterUnreachable extends ClusterRule {
     private static final String FLAPPING = "@flapping since ";
 
     ClusterUnreachable() {
-        super(NAME, Severity.CRITICAL, AFTER);
+        super(RuleDefinition.CLUSTER_UNREACHABLE);
     }
 
     @Override
@@ -41,8 +37,8 @@ public final class ClusterUnreachable extends ClusterRule {
                 || live.stream()
                         .allMatch(run -> run.firstSeenAt().isAfter(down.since().plus(LATE_REPORT)))
                 || cluster.phase() != Deployment.Phase.STEADY
-                || cluster.hasOpen(JobManagerFailing.NAME)
-                || cluster.hasOpen(NAME)) {
+                || cluster.hasOpen(RuleDefinition.JOBMANAGER_FAILING)
+                || cluster.hasOpen(definition())) {
             return Stream.empty();
         }
         // Our own failure to connect is no failure of the job, so only Kubernetes' reason is diagnosed.
@@ -59,7 +55,7 @@ public final class ClusterUnreachable extends ClusterRule {
         }
         String summary = "Cluster %s has been unreachable since %s. %s may be down"
                 .formatted(cluster.id(), Wording.time(down.since()), Wording.jobs(live));
-        return hasLasted(cluster, down.since(), AFTER, live)
+        return hasLasted(cluster, down.since(), RuleKey.AFTER, live)
                 ? Stream.of(alert(cluster, cluster.id() + "@" + down.since(), summary, cause, live)
                         .withFailureText(trouble))
                 : Stream.empty();
@@ -67,7 +63,7 @@ public final class ClusterUnreachable extends ClusterRule {
 
     /** Where its jobs restart each time, restart-loop reports it. */
     private Optional<Instant> flappingSince(ClusterContext cluster, ClusterState.Unreachable down, List<Run> live) {
-        Duration after = least(cluster, AFTER, cluster.alerts().labels(live));
+        Duration after = least(cluster, RuleKey.AFTER, cluster.alerts().labels(live));
         List<Reachability.Outage> earlier = cluster.state().reachability().leadingUpTo(down.since(), after);
         if (earlier.size() < EARLIER_OUTAGES) {
             return Optional.empty();
@@ -99,7 +95,7 @@ public final class ClusterUnreachable extends ClusterRule {
         }
         if (alert.subject().startsWith(cluster.id() + FLAPPING)) {
             return down != null
-                    || !hasLasted(cluster, cluster.state().reachability().upSince(), AFTER, live);
+                    || !hasLasted(cluster, cluster.state().reachability().upSince(), RuleKey.AFTER, live);
         }
         return down != null && alert.subject().equals(cluster.id() + "@" + down.since());
     }

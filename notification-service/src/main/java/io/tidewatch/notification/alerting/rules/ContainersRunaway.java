@@ -1,23 +1,20 @@
 package io.tidewatch.notification.alerting.rules;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.clusters.Containers;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleSetting;
-import java.time.Duration;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A YARN application keeps taking containers while its jobs do not run. */
 final class ContainersRunaway extends ClusterRule {
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "5m");
-
     /** The count rises once or twice while a job waits for its first TaskManagers. */
     private static final int MIN_RISES = 3;
 
     ContainersRunaway() {
-        super("containers-runaway", Severity.CRITICAL, AFTER);
+        super(RuleDefinition.CONTAINERS_RUNAWAY);
     }
 
     @Override
@@ -28,7 +25,7 @@ final class ContainersRunaway extends ClusterRule {
         if (containers == null
                 || containers.since() == null
                 || containers.rises() < MIN_RISES
-                || !hasLasted(cluster, containers.since(), AFTER, idle)) {
+                || !hasLasted(cluster, containers.since(), RuleKey.AFTER, idle)) {
             return Stream.empty();
         }
         String summary = "%s has grown from %d to %d containers since %s, and its job does not run"

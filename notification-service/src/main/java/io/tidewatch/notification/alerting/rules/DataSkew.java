@@ -1,20 +1,16 @@
 package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Flow;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleSetting;
-import java.time.Duration;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.time.Instant;
 import java.util.Optional;
 
 /** One subtask is busy all the time, and has most of its operator's records. */
 final class DataSkew extends RunRule {
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "15m");
-    private static final RuleSetting<Duration> WARM_UP = RuleSetting.duration("warm-up", "15m");
-
     DataSkew() {
-        super("data-skew", Severity.INFO, AFTER, WARM_UP);
+        super(RuleDefinition.DATA_SKEW);
     }
 
     @Override
@@ -24,7 +20,8 @@ final class DataSkew extends RunRule {
             return Optional.empty();
         }
         return run.flow()
-                .filter(flow -> run.hasLasted(since, flow.at(), setting(run, AFTER), setting(run, WARM_UP)))
+                .filter(flow ->
+                        run.hasLasted(since, flow.at(), setting(run, RuleKey.AFTER), setting(run, RuleKey.WARM_UP)))
                 .map(Flow::bottleneck)
                 .map(bottleneck -> alert(
                         run,

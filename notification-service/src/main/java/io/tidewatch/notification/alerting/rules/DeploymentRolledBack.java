@@ -1,19 +1,21 @@
 package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Deployment;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
+import io.tidewatch.settings.RuleDefinition;
 import java.util.stream.Stream;
 
 /** The operator runs a deployment's last stable spec. Its job works, but not with the change that someone deployed. */
 final class DeploymentRolledBack extends ClusterRule {
     DeploymentRolledBack() {
-        super("deployment-rolled-back", Severity.INFO);
+        super(RuleDefinition.DEPLOYMENT_ROLLED_BACK);
     }
 
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {
-        if (!isRolledBack(cluster) || cluster.hasOpen(name()) || cluster.state().confirmation() == null) {
+        if (!isRolledBack(cluster)
+                || cluster.hasOpen(definition())
+                || cluster.state().confirmation() == null) {
             return Stream.empty();
         }
         return Stream.of(setupAlert(

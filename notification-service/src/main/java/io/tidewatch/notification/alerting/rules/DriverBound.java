@@ -2,28 +2,27 @@ package io.tidewatch.notification.alerting.rules;
 
 import static java.util.Comparator.comparing;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.events.Streaming.Operation;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleSetting;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
 /** A Spark application's batches queue, and most of their time is spent on the driver. */
 final class DriverBound extends RunRule {
-    private static final RuleSetting<Long> PERCENT = RuleSetting.number("percent", 50, 99);
     private static final BatchesQueueing QUEUEING = new BatchesQueueing();
     private static final int BATCHES_COUNTED = 3;
 
     DriverBound() {
-        super("driver-bound", Severity.WARNING, PERCENT);
+        super(RuleDefinition.DRIVER_BOUND);
     }
 
     @Override
     Optional<AlertRecord> check(RunContext run) {
         double percent = driverPercent(run);
-        if (percent <= setting(run, PERCENT) || QUEUEING.check(run).isEmpty()) {
+        if (percent <= setting(run, RuleKey.PERCENT) || QUEUEING.check(run).isEmpty()) {
             return Optional.empty();
         }
         Operation worst = Collections.max(operations(run), comparing(Operation::driverMs));
@@ -42,7 +41,7 @@ final class DriverBound extends RunRule {
     @Override
     boolean staysOpen(RunContext run, String episode) {
         return QUEUEING.staysOpen(run, episode)
-                && (operations(run).isEmpty() || driverPercent(run) > setting(run, PERCENT) / 2.0);
+                && (operations(run).isEmpty() || driverPercent(run) > setting(run, RuleKey.PERCENT) / 2.0);
     }
 
     private static double driverPercent(RunContext run) {

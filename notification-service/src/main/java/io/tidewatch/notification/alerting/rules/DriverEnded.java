@@ -2,8 +2,8 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.JobState;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
+import io.tidewatch.settings.RuleDefinition;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -14,7 +14,7 @@ final class DriverEnded extends ClusterRule {
                     + " submit in cluster mode, or with spark.yarn.am.clientModeTreatDisconnectAsFailed=true.";
 
     DriverEnded() {
-        super("driver-ended", Severity.INFO);
+        super(RuleDefinition.DRIVER_ENDED);
     }
 
     @Override

@@ -1,8 +1,8 @@
 package io.tidewatch.notification.alerting.rules;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.clusters.UploadedJars;
+import io.tidewatch.settings.RuleDefinition;
 import java.util.stream.Stream;
 
 /** A cluster's uploaded jars are in a temporary directory. */
@@ -10,7 +10,7 @@ final class JarsNotPersistent extends ClusterRule {
     static final String FIX = "Set web.upload.dir to a directory that is kept when the JobManager restarts";
 
     JarsNotPersistent() {
-        super("jars-not-persistent", Severity.INFO);
+        super(RuleDefinition.JARS_NOT_PERSISTENT);
     }
 
     @Override

@@ -1,8 +1,8 @@
 package io.tidewatch.notification.alerting.rules;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.clusters.UploadedJars;
+import io.tidewatch.settings.RuleDefinition;
 import java.time.Duration;
 import java.util.stream.Stream;
 
@@ -12,7 +12,7 @@ final class JarsVanished extends ClusterRule {
     private static final Duration RESOLVES_AFTER = Duration.ofHours(24);
 
     JarsVanished() {
-        super("jars-vanished", Severity.WARNING);
+        super(RuleDefinition.JARS_VANISHED);
     }
 
     @Override

@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.Deployment;
 import io.tidewatch.events.JobType;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.fleet.runs.RunWithOrigin;
-import io.tidewatch.settings.RuleSetting;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -17,12 +17,8 @@ import java.util.Optional;
 
 /** Two runs of one job are live at once. */
 public final class JobDuplicated extends JobRule {
-    public static final String NAME = "job-duplicated";
-
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "5m");
-
     JobDuplicated() {
-        super(NAME, Severity.WARNING, AFTER);
+        super(RuleDefinition.JOB_DUPLICATED);
     }
 
     @Override
@@ -34,7 +30,7 @@ public final class JobDuplicated extends JobRule {
                 || !job.clock()
                         .hasReached(Collections.max(List.of(
                                         live.get(0).firstSeenAt(), live.get(1).firstSeenAt()))
-                                .plus(setting(job, AFTER)))) {
+                                .plus(setting(job, RuleKey.AFTER)))) {
             return Optional.empty();
         }
         // A run on a cluster that does not answer may have ended, so look again later.

@@ -1,19 +1,17 @@
 package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.JobState;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.jobs.JobNames;
 import io.tidewatch.notification.fleet.runs.Run;
+import io.tidewatch.settings.RuleDefinition;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A run ended FAILED. It fires even if the job already runs again: someone should know that it failed. */
 public final class JobFailed extends ClusterRule {
-    public static final String NAME = "job-failed";
-
     JobFailed() {
-        super(NAME, Severity.CRITICAL);
+        super(RuleDefinition.JOB_FAILED);
     }
 
     @Override

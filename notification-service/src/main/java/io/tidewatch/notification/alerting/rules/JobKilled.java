@@ -2,11 +2,10 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Ending;
 import io.tidewatch.events.JobState;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleSetting;
-import java.time.Duration;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,14 +15,13 @@ import java.util.stream.Stream;
  * started again.
  */
 final class JobKilled extends ClusterRule {
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "10m");
     private static final String SUMMARY = "%s ended when %s was %s at %s, and has not been started again";
     private static final String DELETED =
             "It was healthy until then, so it was probably stopped. But Flink also deletes the cluster after a failure."
                     + " To know which, set execution.shutdown-on-application-finish=false, or keep its archives.";
 
     JobKilled() {
-        super("job-killed", Severity.WARNING, AFTER);
+        super(RuleDefinition.JOB_KILLED);
     }
 
     @Override
@@ -34,7 +32,7 @@ final class JobKilled extends ClusterRule {
     private Stream<AlertRecord> killed(ClusterContext cluster) {
         Ending ending = cluster.state().ending();
         List<Run> killed = cluster.withoutSuccessor(JobState.CANCELED);
-        if (ending == null || killed.isEmpty() || !hasLasted(cluster, ending.at(), AFTER, killed)) {
+        if (ending == null || killed.isEmpty() || !hasLasted(cluster, ending.at(), RuleKey.AFTER, killed)) {
             return Stream.empty();
         }
         String summary = SUMMARY.formatted(Wording.jobs(killed), cluster.id(), "killed", Wording.time(ending.at()));
@@ -45,7 +43,7 @@ final class JobKilled extends ClusterRule {
     private Stream<AlertRecord> deleted(ClusterContext cluster) {
         List<Run> gone = cluster.endedWhileHealthy();
         Instant at = gone.isEmpty() ? null : gone.get(0).report().endedAt();
-        if (at == null || !hasLasted(cluster, at, AFTER, gone)) {
+        if (at == null || !hasLasted(cluster, at, RuleKey.AFTER, gone)) {
             return Stream.empty();
         }
         String summary = SUMMARY.formatted(Wording.jobs(gone), cluster.id(), "deleted", Wording.time(at));

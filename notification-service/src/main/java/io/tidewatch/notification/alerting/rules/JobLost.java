@@ -7,22 +7,19 @@ import io.tidewatch.events.Cause;
 import io.tidewatch.events.Deployment;
 import io.tidewatch.events.Ending;
 import io.tidewatch.events.JobState;
-import io.tidewatch.events.Severity;
 import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleSetting;
-import java.time.Duration;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Runs are gone with no outcome and no successor. All that a cluster has lost by then share one alert. */
 final class JobLost extends ClusterRule {
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "60s");
-
     JobLost() {
-        super("job-lost", Severity.CRITICAL, AFTER);
+        super(RuleDefinition.JOB_LOST);
     }
 
     @Override
@@ -35,7 +32,7 @@ final class JobLost extends ClusterRule {
         if (first == null
                 || cluster.state().removed()
                 || comingBack
-                || !hasLasted(cluster, noticedAt(first), AFTER, lost)) {
+                || !hasLasted(cluster, noticedAt(first), RuleKey.AFTER, lost)) {
             return Stream.empty();
         }
         Ending ending = cluster.state().ending();

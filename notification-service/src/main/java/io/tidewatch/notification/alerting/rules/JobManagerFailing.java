@@ -6,11 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.Crashes;
 import io.tidewatch.events.Deployment;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.clusters.ClusterState;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleSetting;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -18,23 +18,18 @@ import java.util.stream.Stream;
 
 /** A JobManager in Kubernetes does not start, or YARN or Kubernetes starts one again and again. One that was up, had jobs and stays down is {@link ClusterUnreachable}. */
 final class JobManagerFailing extends ClusterRule {
-    static final String NAME = "jobmanager-failing";
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "60s");
-    private static final RuleSetting<Duration> STARTS_WITHIN = RuleSetting.duration("starts-within", "10m");
-    private static final RuleSetting<Long> COUNT = RuleSetting.number("count", 3, Crashes.MAX_TIMES);
-    private static final RuleSetting<Duration> WITHIN = RuleSetting.duration("within", "10m");
     /** A run's restart can be dated to its last report before the crash. */
     private static final Duration RESTART_DATED_EARLIER = Duration.ofMinutes(1);
 
     private static final String CRASH_LOOP = "@crashes@";
 
     JobManagerFailing() {
-        super(NAME, Severity.CRITICAL, AFTER, STARTS_WITHIN, COUNT, WITHIN);
+        super(RuleDefinition.JOBMANAGER_FAILING);
     }
 
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {
-        if (cluster.hasOpen(NAME) || cluster.hasOpen(ClusterUnreachable.NAME)) {
+        if (cluster.hasOpen(definition()) || cluster.hasOpen(RuleDefinition.CLUSTER_UNREACHABLE)) {
             return Stream.empty();
         }
         return Stream.concat(doesNotStart(cluster), keepsCrashing(cluster)).limit(1);
@@ -45,7 +40,7 @@ final class JobManagerFailing extends ClusterRule {
         Crashes crashes = crashing.crashes();
         List<Instant> recent = recentCrashes(cluster);
         List<Run> live = cluster.liveRuns();
-        if (crashes == null || recent.size() < setting(cluster, COUNT)) {
+        if (crashes == null || recent.size() < setting(cluster, RuleKey.COUNT)) {
             return Stream.empty();
         }
         // With high availability a run comes back after each crash, and restart-loop counts that.
@@ -61,7 +56,7 @@ final class JobManagerFailing extends ClusterRule {
                         crashing.engine().equals(Cluster.SPARK) ? "driver" : "JobManager",
                         cluster.id(),
                         recent.size(),
-                        Wording.span(setting(cluster, WITHIN)));
+                        Wording.span(setting(cluster, RuleKey.WITHIN)));
         String cause = requireNonNullElse(
                 crashes.reason(),
                 crashing.application() == null
@@ -77,7 +72,7 @@ final class JobManagerFailing extends ClusterRule {
                 .filter(crashes -> cluster.state().isWatched() && cluster.phase() != Deployment.Phase.STOPPED)
                 .flatMap(crashes -> crashes.times().stream())
                 .filter(time -> {
-                    Instant over = time.plus(setting(cluster, WITHIN));
+                    Instant over = time.plus(setting(cluster, RuleKey.WITHIN));
                     return !isBeforeLastCrash(cluster, over) && !cluster.clock().hasReached(over);
                 })
                 .toList();
@@ -89,8 +84,8 @@ final class JobManagerFailing extends ClusterRule {
                 .anyMatch(time::isBefore);
     }
 
-    private <T extends Comparable<? super T>> T setting(ClusterContext cluster, RuleSetting<T> setting) {
-        return least(cluster, setting, cluster.alerts().labels(cluster.liveRuns()));
+    private <T extends Comparable<? super T>> T setting(ClusterContext cluster, RuleKey<T> key) {
+        return least(cluster, key, cluster.alerts().labels(cluster.liveRuns()));
     }
 
     private Stream<AlertRecord> doesNotStart(ClusterContext cluster) {
@@ -106,7 +101,11 @@ final class JobManagerFailing extends ClusterRule {
             case STARTING, UPGRADING -> true;
         };
         if (!starting
-                || !hasLasted(cluster, down.since(), deployment.trouble() == null ? STARTS_WITHIN : AFTER, live)) {
+                || !hasLasted(
+                        cluster,
+                        down.since(),
+                        deployment.trouble() == null ? RuleKey.STARTS_WITHIN : RuleKey.AFTER,
+                        live)) {
             return Stream.empty();
         }
         String summary = "The JobManager of " + deployment.namespace() + "/" + deployment.name() + " does not start";
@@ -121,6 +120,6 @@ final class JobManagerFailing extends ClusterRule {
         // In a crash loop it answers now and then. One crash that is over is no loop.
         return (cluster.state().unreachable() != null && cluster.phase() != Deployment.Phase.STOPPED)
                 || recentCrashes(cluster).size()
-                        >= (alert.subject().contains(CRASH_LOOP) ? 1 : setting(cluster, COUNT));
+                        >= (alert.subject().contains(CRASH_LOOP) ? 1 : setting(cluster, RuleKey.COUNT));
     }
 }

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import io.tidewatch.events.Ids;
-import io.tidewatch.events.Severity;
 import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
 import io.tidewatch.notification.fleet.runs.Run;
+import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.Settings;
 import java.time.Instant;
 import java.util.Collections;
@@ -21,8 +21,6 @@ import java.util.UUID;
 
 /** A job under {@code expected} has no running run, and no other alert says why. */
 public final class JobMissing extends Rule {
-    public static final String NAME = "job-missing";
-
     /**
      * What is known of an expected job.
      *
@@ -50,7 +48,7 @@ public final class JobMissing extends Rule {
     }
 
     public JobMissing() {
-        super(NAME, Severity.CRITICAL);
+        super(RuleDefinition.JOB_MISSING);
     }
 
     public AlertChanges evaluate(List<Expected> all, GeneralContext context) {
@@ -83,11 +81,11 @@ public final class JobMissing extends Rule {
                         + expected.path().map(path -> "It left " + path + ".").orElse("It left no restore point."))
                 .orElse("No run of it has been seen. Check its name.");
         UUID id = Ids.of(
-                NAME, expected.subject(), last.map(run -> run.id().toString()).orElse(""));
+                name(), expected.subject(), last.map(run -> run.id().toString()).orElse(""));
         return Optional.of(AlertRecord.of(
                         id,
-                        NAME,
-                        context.policy().severity(NAME, expected.labels()),
+                        name(),
+                        context.policy().severity(name(), expected.labels()),
                         last.map(Run::cluster).orElse(null),
                         expected.subject(),
                         expected.labels(),

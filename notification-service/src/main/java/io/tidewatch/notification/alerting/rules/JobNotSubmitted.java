@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.tidewatch.events.Deployment;
 import io.tidewatch.events.Deployment.SessionJob;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
 import io.tidewatch.notification.fleet.clusters.ClusterState;
-import io.tidewatch.settings.RuleSetting;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -17,11 +17,8 @@ import java.util.stream.Stream;
 
 /** The operator cannot submit a FlinkSessionJob, so Flink has no job to report. */
 final class JobNotSubmitted extends ClusterRule {
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "60s");
-    private static final RuleSetting<Duration> STARTS_WITHIN = RuleSetting.duration("starts-within", "10m");
-
     JobNotSubmitted() {
-        super("job-not-submitted", Severity.CRITICAL, AFTER, STARTS_WITHIN);
+        super(RuleDefinition.JOB_NOT_SUBMITTED);
     }
 
     @Override
@@ -38,7 +35,7 @@ final class JobNotSubmitted extends ClusterRule {
         return waiting(cluster).flatMap(job -> {
             Labels labels = cluster.alerts().labelsOfJob(job.name());
             Instant since = Collections.max(List.of(job.since(), polled.at()));
-            Duration patience = least(cluster, job.error() == null ? STARTS_WITHIN : AFTER, labels);
+            Duration patience = least(cluster, job.error() == null ? RuleKey.STARTS_WITHIN : RuleKey.AFTER, labels);
             String summary = "Job " + Wording.some(List.of(job.name())) + " cannot be submitted to " + cluster.id();
             return cluster.clock().hasReached(since.plus(patience))
                     ? Stream.of(cluster.alerts()

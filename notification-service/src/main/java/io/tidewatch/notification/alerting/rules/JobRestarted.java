@@ -2,8 +2,8 @@ package io.tidewatch.notification.alerting.rules;
 
 import static java.util.Comparator.naturalOrder;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
+import io.tidewatch.settings.RuleDefinition;
 import java.util.Optional;
 
 /** A run has restarted recently. */
@@ -11,7 +11,7 @@ final class JobRestarted extends RunRule {
     private static final RestartLoop LOOP = new RestartLoop();
 
     JobRestarted() {
-        super("job-restarted", Severity.INFO);
+        super(RuleDefinition.JOB_RESTARTED);
     }
 
     @Override

@@ -2,21 +2,21 @@ package io.tidewatch.notification.alerting.rules;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleSetting;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A rule that compares the runs of one job. */
 public abstract class JobRule extends Rule {
-    JobRule(String name, Severity defaultSeverity, RuleSetting<?>... thresholds) {
-        super(name, defaultSeverity, thresholds);
+    JobRule(RuleDefinition definition) {
+        super(definition);
     }
 
     abstract Optional<AlertRecord> check(JobContext job);
@@ -34,13 +34,13 @@ public abstract class JobRule extends Rule {
         return false;
     }
 
-    <T> T setting(JobContext job, RuleSetting<T> setting) {
+    <T> T setting(JobContext job, RuleKey<T> key) {
         Labels labels = job.alerts().labels(List.of(job.newest()));
         return requireNonNull(job.alerts()
                         .policy()
                         .valuesForJob(labels.each().findFirst().orElseThrow())
                         .get(name()))
-                .get(setting);
+                .get(key);
     }
 
     /**

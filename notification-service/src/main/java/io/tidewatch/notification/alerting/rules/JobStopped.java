@@ -2,11 +2,10 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Ending;
 import io.tidewatch.events.JobState;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleSetting;
-import java.time.Duration;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -14,11 +13,8 @@ import java.util.Set;
 
 /** A streaming run of over an hour was cancelled or finished, and has no successor. */
 final class JobStopped extends JobRule {
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "30m");
-    private static final RuleSetting<Duration> RAN_FOR = RuleSetting.duration("ran-for", "1h");
-
     JobStopped() {
-        super("job-stopped", Severity.INFO, AFTER, RAN_FOR);
+        super(RuleDefinition.JOB_STOPPED);
     }
 
     @Override
@@ -37,9 +33,11 @@ final class JobStopped extends JobRule {
                 || (run.report().vitals().type() == null
                         && run.report().vitals().checkpointing() == null
                         && !run.isSparkStream())
-                || run.lifetime().start().plus(setting(job, RAN_FOR)).isAfter(end)
-                || job.alerts().now().isAfter(end.plus(setting(job, AFTER)).plus(JobContext.ALERT_LIFE))
-                || !job.clock().hasReached(end.plus(setting(job, AFTER)))) {
+                || run.lifetime().start().plus(setting(job, RuleKey.RAN_FOR)).isAfter(end)
+                || job.alerts()
+                        .now()
+                        .isAfter(end.plus(setting(job, RuleKey.AFTER)).plus(JobContext.ALERT_LIFE))
+                || !job.clock().hasReached(end.plus(setting(job, RuleKey.AFTER)))) {
             return Optional.empty();
         }
         String path = job.restorePointOf().apply(run).path();

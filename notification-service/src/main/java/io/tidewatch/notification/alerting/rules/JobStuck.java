@@ -1,18 +1,15 @@
 package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.JobState;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleSetting;
-import java.time.Duration;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.util.Optional;
 
 /** A live run has not been running for some time. */
 final class JobStuck extends RunRule {
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "5m");
-
     JobStuck() {
-        super("job-stuck", Severity.WARNING, AFTER);
+        super(RuleDefinition.JOB_STUCK);
     }
 
     @Override
@@ -21,7 +18,7 @@ final class JobStuck extends RunRule {
                 ? "starting its tasks or waiting for slots"
                 : run.run().state().name();
         return Optional.ofNullable(run.health().idleSince())
-                .filter(since -> run.clock().hasReached(since.plus(setting(run, AFTER))))
+                .filter(since -> run.clock().hasReached(since.plus(setting(run, RuleKey.AFTER))))
                 .map(since ->
                         alert(run, since, "has not run since " + Wording.time(since) + ", and is " + state, null));
     }

@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.toSet;
 
 import io.tidewatch.events.Heartbeat;
 import io.tidewatch.events.Ids;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.clusters.ReceivedHeartbeat;
-import io.tidewatch.settings.RuleSetting;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,23 +25,21 @@ import java.util.stream.Stream;
 
 /** A service's heartbeats have stopped, or it reports that it cannot read something. The only rule on the wall clock. */
 public final class MonitorBlind extends Rule {
-    public static final String NAME = "monitor-blind";
     private static final Duration TWO_HEARTBEATS = Heartbeat.INTERVAL.multipliedBy(2);
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "60s", TWO_HEARTBEATS);
     /** A service that has been silent for this long was retired. Nothing works without a poller, so that one never is. */
     private static final Duration RETIRED_AFTER = Duration.ofHours(24);
 
     private static final String AND = ", ";
 
     public MonitorBlind() {
-        super(NAME, Severity.CRITICAL, AFTER);
+        super(RuleDefinition.MONITOR_BLIND);
     }
 
     /** {@code listeningSince} is since when we could have received a heartbeat: our own downtime does not count. */
     public AlertChanges evaluate(List<ReceivedHeartbeat> received, Instant listeningSince, GeneralContext context) {
         Instant now = context.now();
-        Duration after =
-                requireNonNull(context.policy().rules().forAllJobs().get(NAME)).get(AFTER);
+        Duration after = requireNonNull(context.policy().rules().forAllJobs().get(name()))
+                .get(RuleKey.AFTER);
         List<ReceivedHeartbeat> heartbeats = received.stream()
                 .filter(last -> last.heartbeat().service().equals(Heartbeat.POLLER)
                         || now.isBefore(last.at().plus(RETIRED_AFTER)))
@@ -104,6 +102,6 @@ public final class MonitorBlind extends Rule {
 
     private AlertRecord alert(GeneralContext context, String subject, String problem, Instant since, String cause) {
         String summary = "Tidewatch is blind: " + problem + subject + " since " + Wording.time(since);
-        return context.alert(this, Ids.of(NAME, subject, since), subject, summary, cause);
+        return context.alert(this, Ids.of(name(), subject, since), subject, summary, cause);
     }
 }

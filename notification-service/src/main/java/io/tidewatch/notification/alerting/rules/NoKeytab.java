@@ -1,9 +1,9 @@
 package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Cluster;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
+import io.tidewatch.settings.RuleDefinition;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /** A cluster's jobs have only the HDFS token that they were submitted with. */
 final class NoKeytab extends ClusterRule {
     NoKeytab() {
-        super("no-keytab", Severity.INFO);
+        super(RuleDefinition.NO_KEYTAB);
     }
 
     @Override

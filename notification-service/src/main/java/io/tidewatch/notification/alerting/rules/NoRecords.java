@@ -5,8 +5,8 @@ import io.tidewatch.events.JobType;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.health.FlowHistory;
-import io.tidewatch.settings.RuleSetting;
-import java.time.Duration;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -15,11 +15,6 @@ import java.util.Set;
 
 /** A run's sources read nothing, though they did before, or though records wait. */
 final class NoRecords extends RunRule {
-    static final String NAME = "no-records";
-
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "15m");
-    private static final RuleSetting<Duration> WARM_UP = RuleSetting.duration("warm-up", "15m");
-
     /** Ends the episode of an alert about a backlog. */
     private static final String WITH_BACKLOG = " backlog";
 
@@ -27,7 +22,7 @@ final class NoRecords extends RunRule {
     private static final int BLOCKED = 50;
 
     NoRecords() {
-        super(NAME, Severity.WARNING, AFTER, WARM_UP);
+        super(RuleDefinition.NO_RECORDS);
     }
 
     @Override
@@ -40,7 +35,8 @@ final class NoRecords extends RunRule {
         }
         Instant backlogSince = history.backlogSince();
         Instant start = backlogSince == null ? since : Collections.max(List.of(since, backlogSince));
-        if (!run.hasReached(run.afterWarmUp(start, setting(run, WARM_UP)).plus(setting(run, AFTER)))) {
+        if (!run.hasReached(
+                run.afterWarmUp(start, setting(run, RuleKey.WARM_UP)).plus(setting(run, RuleKey.AFTER)))) {
             return Optional.empty();
         }
         String problem = "has read no records"
@@ -85,8 +81,8 @@ final class NoRecords extends RunRule {
     }
 
     @Override
-    Set<String> yieldsTo(RunContext run) {
-        return Set.of(SourceLag.NAME);
+    Set<RuleDefinition> yieldsTo(RunContext run) {
+        return Set.of(RuleDefinition.SOURCE_LAG);
     }
 
     /** Until it reads again. The advice also gives way to the alert about a backlog. */

@@ -1,10 +1,10 @@
 package io.tidewatch.notification.alerting.rules;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.restore.RestorePoints;
+import io.tidewatch.settings.RuleDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +12,7 @@ import java.util.Optional;
 /** A streaming job's checkpoints are off, in memory, or not retained. */
 final class NoRestorePoint extends RunRule {
     NoRestorePoint() {
-        super("no-restore-point", Severity.INFO);
+        super(RuleDefinition.NO_RESTORE_POINT);
     }
 
     @Override

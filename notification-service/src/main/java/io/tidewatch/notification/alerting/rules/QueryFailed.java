@@ -3,22 +3,18 @@ package io.tidewatch.notification.alerting.rules;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.events.Streaming;
 import io.tidewatch.events.Streaming.FailedQuery;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleSetting;
-import java.time.Duration;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.util.List;
 import java.util.Optional;
 
 /** A Structured Streaming query ended with an error, and its driver goes on without it. */
 final class QueryFailed extends RunRule {
-    /** Most drivers exit, which is job-failed, or start the query again. */
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "60s");
-
     QueryFailed() {
-        super("query-failed", Severity.CRITICAL, AFTER);
+        super(RuleDefinition.QUERY_FAILED);
     }
 
     @Override
@@ -29,7 +25,7 @@ final class QueryFailed extends RunRule {
                 "goes on without its failed " + (names.size() == 1 ? "query " : "queries ") + Wording.some(names);
         return failed(run).stream()
                 .min(comparing(FailedQuery::since))
-                .filter(first -> run.hasReached(first.since().plus(setting(run, AFTER))))
+                .filter(first -> run.hasReached(first.since().plus(setting(run, RuleKey.AFTER))))
                 .map(first -> alert(run, first.runId(), problem, first.error())
                         .withFailureText(requireNonNullElse(first.trace(), first.error())));
     }

@@ -1,17 +1,15 @@
 package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.RecoveryStatus;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
+import io.tidewatch.settings.RuleDefinition;
 import java.util.List;
 
 /** A recovery gave up, or its outcome is unknown. The recovery package opens and resolves its alerts. */
 public final class RecoveryFailed extends Rule {
-    public static final String NAME = "recovery-failed";
-
     public RecoveryFailed() {
-        super(NAME, Severity.CRITICAL);
+        super(RuleDefinition.RECOVERY_FAILED);
     }
 
     public AlertRecord alert(AlertFactory alerts, Run run, RecoveryStatus recovery) {

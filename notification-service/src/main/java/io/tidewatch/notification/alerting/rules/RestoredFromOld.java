@@ -3,13 +3,13 @@ package io.tidewatch.notification.alerting.rules;
 import static java.util.Objects.requireNonNull;
 
 import io.tidewatch.events.Durations;
-import io.tidewatch.events.Severity;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Origins;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleSetting;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -17,10 +17,8 @@ import java.util.Optional;
 
 /** A run starts from a snapshot that is older than the restore point of the run before it. */
 final class RestoredFromOld extends JobRule {
-    private static final RuleSetting<Duration> OLDER_BY = RuleSetting.duration("older-by", "10m");
-
     RestoredFromOld() {
-        super("restored-from-old", Severity.WARNING, OLDER_BY);
+        super(RuleDefinition.RESTORED_FROM_OLD);
     }
 
     @Override
@@ -30,14 +28,14 @@ final class RestoredFromOld extends JobRule {
         if (origin == null
                 || job.openAlerts().stream()
                         .anyMatch(alert ->
-                                job.isStillRunning(alert) && alert.rule().equals(StartedWithoutState.NAME))) {
+                                job.isStillRunning(alert) && alert.isOf(RuleDefinition.STARTED_WITHOUT_STATE))) {
             return Optional.empty();
         }
         return job.leftBehind()
                 .filter(left ->
                         !Origins.isSame(origin, requireNonNull(left.point().path())))
                 .flatMap(left -> gap(job, origin, left)
-                        .filter(gap -> gap.compareTo(setting(job, OLDER_BY)) >= 0)
+                        .filter(gap -> gap.compareTo(setting(job, RuleKey.OLDER_BY)) >= 0)
                         .map(gap -> alert(
                                 job,
                                 "was restored from a snapshot that is about " + Durations.brief(gap)

@@ -2,20 +2,28 @@ package io.tidewatch.notification.alerting.rules;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.settings.RuleDefinition;
-import io.tidewatch.settings.RuleSetting;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** An alert rule. It is a pure function of state, so evaluating it twice opens nothing twice. */
-public abstract class Rule extends RuleDefinition {
-    Rule(String name, Severity defaultSeverity, RuleSetting<?>... thresholds) {
-        super(name, defaultSeverity, List.of(thresholds));
+public abstract class Rule {
+    private final RuleDefinition definition;
+
+    Rule(RuleDefinition definition) {
+        this.definition = definition;
+    }
+
+    public final RuleDefinition definition() {
+        return definition;
+    }
+
+    public final String name() {
+        return definition.toString();
     }
 
     /** Whether an alert with the subject of a resolved one is news. */
@@ -24,7 +32,7 @@ public abstract class Rule extends RuleDefinition {
     }
 
     boolean owns(AlertRecord alert) {
-        return alert.rule().equals(name());
+        return alert.isOf(definition);
     }
 
     /** {@code found} may repeat open alerts. A new one resolves at once if it does not stay open. */

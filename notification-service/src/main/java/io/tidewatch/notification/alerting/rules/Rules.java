@@ -2,13 +2,12 @@ package io.tidewatch.notification.alerting.rules;
 
 import static java.util.Comparator.comparing;
 
-import io.tidewatch.settings.RuleDefinition;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Every rule. */
-public final class Rules implements RuleDefinition.Catalog {
+public final class Rules {
     /** Sorted by name, so the order of these lines means nothing. */
     public static final List<Rule> ALL = Stream.of(
                     new ArchiveUnreadable(),
@@ -57,6 +56,8 @@ public final class Rules implements RuleDefinition.Catalog {
             .sorted(comparing(Rule::name))
             .toList();
 
+    private Rules() {}
+
     /** Empty for a rule of a later release, whose alerts another replica may have stored. */
     public static Optional<Rule> named(String name) {
         return ALL.stream().filter(rule -> rule.name().equals(name)).findFirst();
@@ -64,10 +65,5 @@ public final class Rules implements RuleDefinition.Catalog {
 
     public static <T> List<T> ofKind(Class<T> kind) {
         return ALL.stream().filter(kind::isInstance).map(kind::cast).toList();
-    }
-
-    @Override
-    public List<Rule> rules() {
-        return ALL;
     }
 }

@@ -7,7 +7,8 @@ import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleSetting;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import io.tidewatch.settings.RuleValues;
 import java.util.List;
 import java.util.Optional;
@@ -18,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A rule about one live run. Its alert resolves when the run ends. For a lost run, that is when it has an alert for that, or a successor. */
 public abstract class RunRule extends Rule {
-    RunRule(String name, Severity defaultSeverity, RuleSetting<?>... thresholds) {
-        super(name, defaultSeverity, thresholds);
+    RunRule(RuleDefinition definition) {
+        super(definition);
     }
 
     abstract Optional<AlertRecord> check(RunContext run);
@@ -30,7 +31,7 @@ public abstract class RunRule extends Rule {
     }
 
     /** Rules that describe the same trouble. This one raises no alert while the run has an open alert of one of them. */
-    Set<String> yieldsTo(RunContext run) {
+    Set<RuleDefinition> yieldsTo(RunContext run) {
         return Set.of();
     }
 
@@ -46,13 +47,13 @@ public abstract class RunRule extends Rule {
         Predicate<AlertRecord> stays =
                 alert -> mayComeBack || (live && staysOpen(run, alert.subject().split("@", 2)[1]));
         boolean alerted = open.stream()
-                .anyMatch(
-                        alert -> owns(alert) ? stays.test(alert) : yieldsTo(run).contains(alert.rule()));
+                .anyMatch(alert ->
+                        owns(alert) ? stays.test(alert) : yieldsTo(run).stream().anyMatch(alert::isOf));
         return changes(live && !alerted ? check(run).stream() : Stream.empty(), open, stays);
     }
 
-    <T> T setting(RunContext run, RuleSetting<T> setting) {
-        return values(run).get(setting);
+    <T> T setting(RunContext run, RuleKey<T> key) {
+        return values(run).get(key);
     }
 
     RuleValues values(RunContext run) {

@@ -5,22 +5,20 @@ import static java.util.stream.Collectors.toMap;
 
 import io.tidewatch.events.Ids;
 import io.tidewatch.events.SettingsStatus;
-import io.tidewatch.events.Severity;
 import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
+import io.tidewatch.settings.RuleDefinition;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
 
 /** A service does not use the settings file as it is: the file is wrong, or a change in it needs a restart. */
 public final class SettingsRejected extends Rule {
-    public static final String NAME = "settings-rejected";
-
     private static final int MAX_SUMMARY = 300;
 
     public SettingsRejected() {
-        super(NAME, Severity.WARNING);
+        super(RuleDefinition.SETTINGS_REJECTED);
     }
 
     /** Services that have the same problem share one alert. */
@@ -45,7 +43,7 @@ public final class SettingsRejected extends Rule {
                 : "The earlier settings still hold. Correct the file before a service restarts.";
         return context.alert(
                 this,
-                Ids.of(NAME, subject, problem.since()),
+                Ids.of(name(), subject, problem.since()),
                 subject,
                 Text.shortened(Text.oneLine(summary + problem.cause()), MAX_SUMMARY),
                 Text.message(problem.cause() + ". " + advice));

@@ -1,10 +1,10 @@
 package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Flow;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.health.BacklogSeries;
-import io.tidewatch.settings.RuleSetting;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -13,14 +13,6 @@ import java.util.stream.Stream;
 
 /** The backlog at a run's sources keeps growing, or stays too large. */
 final class SourceLag extends RunRule {
-    static final String NAME = "source-lag";
-
-    private static final RuleSetting<Long> RECORDS = RuleSetting.number("records", 1);
-    private static final RuleSetting<Optional<Long>> MAX_RECORDS = RuleSetting.optionalNumber("max-records");
-    private static final RuleSetting<Optional<Duration>> MAX_DELAY = RuleSetting.optionalDuration("max-delay");
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "10m");
-    private static final RuleSetting<Duration> WARM_UP = RuleSetting.duration("warm-up", "15m");
-
     /** Of the records that the job reads. A healthy job's backlog can drift by less than this for a while. */
     private static final double MIN_GROWTH = 0.05;
 
@@ -31,7 +23,7 @@ final class SourceLag extends RunRule {
     private final NoRecords noRecords = new NoRecords();
 
     SourceLag() {
-        super(NAME, Severity.WARNING, RECORDS, MAX_RECORDS, MAX_DELAY, AFTER, WARM_UP);
+        super(RuleDefinition.SOURCE_LAG);
     }
 
     @Override
@@ -60,27 +52,29 @@ final class SourceLag extends RunRule {
 
     /** The readings of the last {@code after}, if the run had a backlog in all of them, and was past its warm-up. */
     private Optional<BacklogSeries> recent(RunContext run) {
-        Duration after = setting(run, AFTER);
+        Duration after = setting(run, RuleKey.AFTER);
         return run.load()
                 .flatMap(load -> load.backlog().ofTheLast(after).filter(unused -> run.isCurrent(load)))
                 .filter(recent ->
-                        run.hasLasted(recent.first().at(), recent.last().at(), after, setting(run, WARM_UP)));
+                        run.hasLasted(recent.first().at(), recent.last().at(), after, setting(run, RuleKey.WARM_UP)));
     }
 
     private boolean isFallingBehind(RunContext run, BacklogSeries recent) {
         double rate = run.flow().map(Flow::recordsPerSecond).orElse(0.0);
         boolean rising = recent.isRising() && recent.growthPerSecond() >= MIN_GROWTH * rate;
-        boolean hasLimit =
-                setting(run, MAX_RECORDS).isPresent() || setting(run, MAX_DELAY).isPresent();
+        boolean hasLimit = values(run).find(RuleKey.MAX_RECORDS).isPresent()
+                || values(run).find(RuleKey.MAX_DELAY).isPresent();
         boolean stuck = !hasLimit && takesLongerThan(FAR_BEHIND, run, recent) && !recent.isCatchingUp();
-        return recent.last().lowest() >= setting(run, RECORDS) && (rising || stuck);
+        return recent.last().lowest() >= setting(run, RuleKey.RECORDS) && (rising || stuck);
     }
 
     private boolean isOverALimit(RunContext run, BacklogSeries recent) {
-        return setting(run, MAX_RECORDS)
+        return values(run)
+                        .find(RuleKey.MAX_RECORDS)
                         .filter(limit -> recent.lowest() > limit)
                         .isPresent()
-                || setting(run, MAX_DELAY)
+                || values(run)
+                        .find(RuleKey.MAX_DELAY)
                         .filter(limit -> takesLongerThan(limit, run, recent))
                         .isPresent();
     }
@@ -95,10 +89,10 @@ final class SourceLag extends RunRule {
 
     /** A limit is the user's own wish to be told, whatever else is open. */
     @Override
-    Set<String> yieldsTo(RunContext run) {
+    Set<RuleDefinition> yieldsTo(RunContext run) {
         return recent(run).filter(recent -> isOverALimit(run, recent)).isPresent()
                 ? Set.of()
-                : Set.of(Backpressure.NAME, NoRecords.NAME);
+                : Set.of(RuleDefinition.BACKPRESSURE, RuleDefinition.NO_RECORDS);
     }
 
     /** Until the backlog is half of its peak, and would not raise the alert again. */

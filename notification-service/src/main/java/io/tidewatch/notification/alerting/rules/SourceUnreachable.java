@@ -2,26 +2,21 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.Deployment;
-import io.tidewatch.events.Severity;
 import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.clusters.ClusterState;
 import io.tidewatch.notification.fleet.clusters.Reachability;
-import io.tidewatch.settings.RuleSetting;
-import java.time.Duration;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A cluster has never answered, or comes up and goes away without a job. It has no runs that another rule could report. */
 public final class SourceUnreachable extends ClusterRule {
-    public static final String NAME = "source-unreachable";
-
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "5m");
-
     private static final String NEVER = "@never answered";
 
     SourceUnreachable() {
-        super(NAME, Severity.WARNING, AFTER);
+        super(RuleDefinition.SOURCE_UNREACHABLE);
     }
 
     @Override
@@ -33,7 +28,7 @@ public final class SourceUnreachable extends ClusterRule {
         if (down == null
                 || (!fixedUrl && target.engine().equals(Cluster.SPARK))
                 || cluster.phase() != Deployment.Phase.STEADY
-                || cluster.hasOpen(JobManagerFailing.NAME)
+                || cluster.hasOpen(RuleDefinition.JOBMANAGER_FAILING)
                 || !cluster.liveRuns().isEmpty()) {
             return Stream.empty();
         }
@@ -41,7 +36,7 @@ public final class SourceUnreachable extends ClusterRule {
         if (cluster.state().answeredAt() == null) {
             String cause = down.cause()
                     + ". Check its address. If it is an application, its main() may have thrown: see its log.";
-            return hasLasted(cluster, down.since(), AFTER, List.of())
+            return hasLasted(cluster, down.since(), RuleKey.AFTER, List.of())
                     ? Stream.of(alert(
                             cluster,
                             cluster.id() + NEVER,
@@ -52,7 +47,7 @@ public final class SourceUnreachable extends ClusterRule {
         }
         // YARN and Kubernetes say themselves why an application did not start.
         return Stream.ofNullable(cluster.state().reachability().failingToStartSince())
-                .filter(since -> fixedUrl && hasLasted(cluster, since, AFTER, List.of()))
+                .filter(since -> fixedUrl && hasLasted(cluster, since, RuleKey.AFTER, List.of()))
                 .map(since -> alert(
                         cluster,
                         cluster.id() + "@" + since,

@@ -1,9 +1,9 @@
 package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.JobState;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
+import io.tidewatch.settings.RuleDefinition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -11,13 +11,11 @@ import java.util.Optional;
 
 /** A run starts empty, though the run before it left a restore point. */
 final class StartedWithoutState extends JobRule {
-    static final String NAME = "started-without-state";
-
     /** By then Flink's cached replies show a restore. */
     private static final Duration SETTLED = Duration.ofSeconds(15);
 
     StartedWithoutState() {
-        super(NAME, Severity.WARNING);
+        super(RuleDefinition.STARTED_WITHOUT_STATE);
     }
 
     @Override

@@ -1,18 +1,15 @@
 package io.tidewatch.notification.alerting.rules;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleSetting;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.util.Optional;
 
 /** A run's checkpoints are much larger than a day ago. */
 final class StateGrowing extends RunRule {
-    private static final RuleSetting<Long> MEGABYTES = RuleSetting.number("megabytes", 100);
-    private static final RuleSetting<Long> PERCENT = RuleSetting.number("percent", 100, 10_000);
-
     StateGrowing() {
-        super("state-growing", Severity.INFO, MEGABYTES, PERCENT);
+        super(RuleDefinition.STATE_GROWING);
     }
 
     @Override
@@ -32,8 +29,8 @@ final class StateGrowing extends RunRule {
                 "State that is never cleared grows until checkpoints time out. Give it a time to live: table.exec.state.ttl in SQL, StateTtlConfig in code.";
         return run.health()
                 .sizeADayAgo()
-                .filter(then -> bytes > factor * setting(run, MEGABYTES) * Wording.MEGABYTE)
-                .filter(then -> bytes >= then.bytes() * (1 + factor * setting(run, PERCENT) / 100))
+                .filter(then -> bytes > factor * setting(run, RuleKey.MEGABYTES) * Wording.MEGABYTE)
+                .filter(then -> bytes >= then.bytes() * (1 + factor * setting(run, RuleKey.PERCENT) / 100))
                 .map(then -> alert(
                         run,
                         then.at(),

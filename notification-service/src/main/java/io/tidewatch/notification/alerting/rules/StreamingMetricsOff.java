@@ -1,13 +1,13 @@
 package io.tidewatch.notification.alerting.rules;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
+import io.tidewatch.settings.RuleDefinition;
 import java.util.Optional;
 
 /** A Structured Streaming query has no metrics. */
 final class StreamingMetricsOff extends RunRule {
     StreamingMetricsOff() {
-        super("streaming-metrics-off", Severity.INFO);
+        super(RuleDefinition.STREAMING_METRICS_OFF);
     }
 
     @Override

@@ -1,12 +1,12 @@
 package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Application;
-import io.tidewatch.events.Severity;
 import io.tidewatch.events.TokenReport;
 import io.tidewatch.events.TokenTimes;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
+import io.tidewatch.settings.RuleDefinition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /** A grant's token, or the one that an application was submitted with, is in the last quarter of its life. */
 final class TokenExpiring extends ClusterRule implements GrantRule {
     TokenExpiring() {
-        super("token-expiring", Severity.WARNING);
+        super(RuleDefinition.TOKEN_EXPIRING);
     }
 
     @Override

@@ -1,13 +1,13 @@
 package io.tidewatch.notification.alerting.rules;
 
-import io.tidewatch.events.Severity;
 import io.tidewatch.events.TokenReport;
 import io.tidewatch.notification.alerting.AlertChanges;
+import io.tidewatch.settings.RuleDefinition;
 
 /** The token service has failed twice in a row to renew or replace a grant's tokens. */
 final class TokenRenewalFailing extends Rule implements GrantRule {
     TokenRenewalFailing() {
-        super("token-renewal-failing", Severity.CRITICAL);
+        super(RuleDefinition.TOKEN_RENEWAL_FAILING);
     }
 
     @Override

@@ -3,11 +3,10 @@ package io.tidewatch.notification.alerting.rules;
 import static java.util.stream.Collectors.joining;
 
 import io.tidewatch.events.Flow;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.health.FlowHistory;
-import io.tidewatch.settings.RuleSetting;
-import java.time.Duration;
+import io.tidewatch.settings.RuleDefinition;
+import io.tidewatch.settings.RuleKey;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -15,9 +14,6 @@ import java.util.Set;
 
 /** Records flow in a job with event time, and its watermark does not move. Its windows and timers then never fire. */
 final class WatermarkStalled extends RunRule {
-    private static final RuleSetting<Duration> AFTER = RuleSetting.duration("after", "15m");
-    private static final RuleSetting<Duration> WARM_UP = RuleSetting.duration("warm-up", "15m");
-
     /** A late record before a long pause and another after it are no flow. */
     private static final int MIN_READINGS = 3;
 
@@ -27,7 +23,7 @@ final class WatermarkStalled extends RunRule {
     private final Backpressure backpressure = new Backpressure();
 
     WatermarkStalled() {
-        super("watermark-stalled", Severity.WARNING, AFTER, WARM_UP);
+        super(RuleDefinition.WATERMARK_STALLED);
     }
 
     @Override
@@ -39,7 +35,7 @@ final class WatermarkStalled extends RunRule {
                 || flow.heldWatermark() == null
                 || since == null
                 || history.heldReadings() < MIN_READINGS
-                || !run.hasLasted(since, flow.at(), setting(run, AFTER), setting(run, WARM_UP))
+                || !run.hasLasted(since, flow.at(), setting(run, RuleKey.AFTER), setting(run, RuleKey.WARM_UP))
                 || backpressure.fires(run)) {
             return Optional.empty();
         }
@@ -77,8 +73,8 @@ final class WatermarkStalled extends RunRule {
     }
 
     @Override
-    Set<String> yieldsTo(RunContext run) {
-        return Set.of(Backpressure.NAME);
+    Set<RuleDefinition> yieldsTo(RunContext run) {
+        return Set.of(RuleDefinition.BACKPRESSURE);
     }
 
     /** Until the watermark moves. */

@@ -3,7 +3,7 @@ package io.tidewatch.notification.alerting.silences;
 import io.tidewatch.database.Sql;
 import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.AlertStore;
-import io.tidewatch.notification.alerting.rules.ClusterUnreachable;
+import io.tidewatch.settings.RuleDefinition;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -54,7 +54,7 @@ public record SilenceStore(Handle handle) {
         return new Muter(
                 notEnded,
                 policy.settings().maintenance(),
-                new AlertStore(handle).openOf(ClusterUnreachable.NAME, null),
+                new AlertStore(handle).openOf(RuleDefinition.CLUSTER_UNREACHABLE),
                 now);
     }
 

@@ -4,6 +4,7 @@ import io.tidewatch.events.JobReport;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.fleet.runs.Observation;
+import io.tidewatch.settings.RuleDefinition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,8 +28,7 @@ public record Restarts(
         int count,
         List<Instant> times,
         @Nullable Instant countedUntil) {
-    /** So many times are kept. */
-    public static final int MAX_TIMES = 20;
+    private static final int MAX_TIMES = RuleDefinition.MAX_RESTARTS;
 
     static final Restarts NONE = new Restarts(null, 0, 0, List.of(), null);
 

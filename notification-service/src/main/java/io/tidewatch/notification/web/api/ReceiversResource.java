@@ -23,6 +23,7 @@ import io.tidewatch.notification.web.ProblemException;
 import io.tidewatch.notification.web.query.AlertQueries;
 import io.tidewatch.notification.web.query.Page;
 import io.tidewatch.notification.web.query.Paging;
+import io.tidewatch.settings.RuleDefinition;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
@@ -171,12 +172,10 @@ public final class ReceiversResource {
                         LabelFilter.checked(given).wanted()),
                 null,
                 policy.get().labels());
-        String name = Params.rule("rule", rule);
-        Severity severity = policy.get().severity(name, labels);
+        RuleDefinition definition = Params.rule("rule", rule);
         String chosen = Params.choice("category", category == null ? null : category.replace('-', '_'), Category.class);
         return routing(
-                AlertRecord.of(UUID.randomUUID(), name, severity, null, "", labels, clock.instant()),
-                chosen == null ? null : Category.valueOf(chosen));
+                policy.get().example(definition, null, labels), chosen == null ? null : Category.valueOf(chosen));
     }
 
     private Routing routing(AlertRecord alert, @Nullable Category category) {

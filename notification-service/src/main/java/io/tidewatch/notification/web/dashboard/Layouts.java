@@ -8,13 +8,13 @@ import io.tidewatch.access.Logins;
 import io.tidewatch.database.Database;
 import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.AlertStore;
-import io.tidewatch.notification.alerting.rules.MonitorBlind;
 import io.tidewatch.notification.fleet.clusters.HeartbeatStore;
 import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Params;
 import io.tidewatch.notification.web.query.AlertQueries;
 import io.tidewatch.notification.web.query.ClusterQueries;
 import io.tidewatch.service.Topics;
+import io.tidewatch.settings.RuleDefinition;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -50,7 +50,7 @@ record Layouts(Database database, Topics topics, Supplier<AlertPolicy> policy, C
                 Caller.of(request),
                 Freshness.of(
                         new HeartbeatStore(handle).all(topics),
-                        new AlertStore(handle).openOf(MonitorBlind.NAME, null),
+                        new AlertStore(handle).openOf(RuleDefinition.MONITOR_BLIND),
                         now),
                 AlertQueries.countFiring(handle),
                 AlertQueries.newestFiring(handle).orElse(null),

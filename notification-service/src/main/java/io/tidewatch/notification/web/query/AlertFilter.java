@@ -32,7 +32,7 @@ public record AlertFilter(
     /** {@code alsoInStorm} count as members of the storm, if one is asked for. */
     Listing applyTo(Listing listing, List<UUID> alsoInStorm, Instant now) {
         UUID stormId = Params.id("storm", storm);
-        return listing.where("rule = ?", Params.name(rule) == null ? null : Params.rule("rule", rule))
+        return listing.where("rule = ?", Params.ruleName("rule", rule))
                 .where("id IN (SELECT alert FROM audience WHERE storm = ? UNION SELECT unnest(:also))", stormId)
                 .with("also", stormId == null ? null : Sql.uuids(alsoInStorm))
                 .where(OF_JOB, Params.search(job))

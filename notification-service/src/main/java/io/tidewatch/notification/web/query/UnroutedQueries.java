@@ -8,10 +8,10 @@ import io.tidewatch.events.Diagnosis;
 import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
-import io.tidewatch.notification.alerting.rules.JobFailed;
 import io.tidewatch.notification.fleet.jobs.JobLabelStore;
 import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.settings.AlertSettings;
+import io.tidewatch.settings.RuleDefinition;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -54,8 +54,7 @@ public record UnroutedQueries(Database database, Supplier<AlertPolicy> policy, C
 
     private Optional<UnroutedJob> unrouted(JobLabelStore.LabelledJob job, AlertPolicy current) {
         Labels labels = Labels.of(job.attributes(), job.own(), current.labels());
-        AlertRecord failure = AlertRecord.of(
-                job.run(), JobFailed.NAME, current.severity(JobFailed.NAME, labels), null, "", labels, clock.instant());
+        AlertRecord failure = current.example(RuleDefinition.JOB_FAILED, null, labels);
         List<String> fallback = new ArrayList<>();
         for (Map.Entry<String, List<String>> receiver :
                 current.routes(failure, Diagnosis.Category.UNKNOWN).entrySet()) {

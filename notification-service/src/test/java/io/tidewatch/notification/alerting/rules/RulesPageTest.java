@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidewatch.notification.Timeline;
-import io.tidewatch.settings.RuleType;
+import io.tidewatch.settings.RuleDefinition;
 import java.io.File;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -14,7 +14,6 @@ import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Holds the manual   to the rules. */
 class RulesPageTest {
@@ -26,12 +25,12 @@ class RulesPageTest {
     }
 
     /** Such as "job-lost critical `after: 60s`". */
-    private static String row(Rule rule) {
+    private static String row(RuleDefinition rule) {
         String settings = rule.thresholds().stream()
-                .map(setting -> "`" + setting.key()
+                .map(setting -> "`" + setting.key().name()
                         + (setting.defaultText().isEmpty() ? "" : ": " + setting.defaultText()) + "`")
                 .collect(joining(", "));
-        return rule.name() + " " + rule.defaultSeverity().name().toLowerCase(Locale.ROOT) + " " + settings;
+        return rule + " " + rule.defaultSeverity().name().toLowerCase(Locale.ROOT) + " " + settings;
     }
 
     @Test
@@ -40,8 +39,10 @@ class RulesPageTest {
                         .results()
                         .map(row -> row.group(1) + " " + row.group(2) + " "
                                 + row.group(3).strip()))
-                .containsExactlyInAnyOrderElementsOf(
-                        Rules.ALL.stream().map(RulesPageTest::row).toList());
+                .containsExactlyInAnyOrderElementsOf(Rules.ALL.stream()
+                        .map(Rule::definition)
+                        .map(RulesPageTest::row)
+                        .toList());
     }
 
     @Test
@@ -51,12 +52,32 @@ class RulesPageTest {
                         Rules.ALL.stream().map(rule -> "## " + rule.name()).toList());
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void aReleasedRuleKeepsItsNameItsSeverityAndItsMuting(RuleType released) {
-        Rule rule = Rules.named(released.toString()).orElseThrow();
-        assertThat(rule.defaultSeverity()).isEqualTo(released.severity());
-        assertThat(rule instanceof RunRule run && run.isMutedWhileUnreachable()).isEqualTo(released.isAboutHealth());
+    @Test
+    void eachDefinitionHasOneRule() {
+        assertThat(Rules.ALL.stream().map(Rule::definition)).containsExactly(RuleDefinition.values());
+    }
+
+    @Test
+    void onlyRulesAboutHealthAreMutedWhileAClusterIsUnreachable() {
+        assertThat(Rules.ofKind(RunRule.class).stream()
+                        .filter(RunRule::isMutedWhileUnreachable)
+                        .map(Rule::name))
+                .containsExactly(
+                        "backpressure",
+                        "batches-queueing",
+                        "checkpoints-failing",
+                        "checkpoints-slow",
+                        "checkpoints-stalled",
+                        "data-skew",
+                        "driver-bound",
+                        "job-restarted",
+                        "job-stuck",
+                        "no-records",
+                        "query-failed",
+                        "restart-loop",
+                        "source-lag",
+                        "state-growing",
+                        "watermark-stalled");
     }
 
     @ParameterizedTest

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tidewatch.events.SettingsStatus;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.alerting.AlertStore;
+import io.tidewatch.settings.RuleDefinition;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -15,7 +16,7 @@ class SettingsRejectedTest {
     private List<String> evaluate(int second, SettingsStatus.Problem... problems) {
         timeline.jdbi.useTransaction(handle -> {
             GeneralContext context = new GeneralContext(
-                    new AlertStore(handle).openOf(SettingsRejected.NAME, null), Timeline.policy(), time(second));
+                    new AlertStore(handle).openOf(RuleDefinition.SETTINGS_REJECTED), Timeline.policy(), time(second));
             timeline.dispatcher.record(
                     handle, new SettingsRejected().evaluate(List.of(problems), context), time(second));
         });

@@ -1,4 +1,4 @@
-package io.tidewatch.notification;
+package io.tidewatch.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,15 +9,11 @@ import com.networknt.schema.JsonSchema;
 import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.SpecVersion;
 import io.tidewatch.events.Json;
-import io.tidewatch.notification.alerting.rules.Rules;
-import io.tidewatch.settings.RuleDefinition;
-import io.tidewatch.settings.SettingsSchema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -26,8 +22,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds both JSON Schemas to the code. With {@code -Dschemas=write} it writes them. */
 class SettingsSchemaTest {
-    private static final Path SETTINGS = Path.of("../libs/settings/src/main/resources/tidewatch.schema.json");
-    private static final Path CHART = Path.of("../deploy/helm/tidewatch/values.schema.json");
+    private static final Path SETTINGS = Path.of("src/main/resources/tidewatch.schema.json");
+    private static final Path CHART = Path.of("../../deploy/helm/tidewatch/values.schema.json");
 
     private static JsonNode schema() throws IOException {
         SchemaWriter writer = new SchemaWriter(true);
@@ -72,22 +68,9 @@ class SettingsSchemaTest {
     }
 
     @Test
-    void aServiceWithoutTheRulesChecksTheirKeysAlike() {
-        Function<RuleDefinition, List<Object>> described = rule -> List.of(
-                rule.name(),
-                rule.defaultSeverity(),
-                rule.thresholds().stream()
-                        .map(setting -> List.of(setting.key(), setting.defaultText(), setting.form()))
-                        .toList());
-
-        assertThat(SettingsSchema.rules().stream().map(described))
-                .containsExactlyElementsOf(Rules.ALL.stream().map(described).toList());
-    }
-
-    @Test
     void itTakesTheShippedFileAndEachExampleOfTheManual() throws IOException {
-        List<String> files = new ArrayList<>(List.of(Files.readString(Path.of("../deploy/tidewatch.yaml"))));
-        try (Stream<Path> pages = Files.list(Path.of("../docs"))) {
+        List<String> files = new ArrayList<>(List.of(Files.readString(Path.of("../../deploy/tidewatch.yaml"))));
+        try (Stream<Path> pages = Files.list(Path.of("../../docs"))) {
             for (Path page :
                     pages.filter(file -> file.toString().endsWith(".md")).toList()) {
                 Pattern.compile("(?s)```yaml\n(tidewatch:.*?)```")

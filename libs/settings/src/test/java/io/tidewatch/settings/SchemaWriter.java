@@ -1,4 +1,4 @@
-package io.tidewatch.notification;
+package io.tidewatch.settings;
 
 import static java.util.stream.Collectors.joining;
 
@@ -8,11 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.smallrye.config.ConfigMappingInterface.Property;
 import io.smallrye.config.ConfigMappings;
 import io.tidewatch.events.Json;
-import io.tidewatch.events.Severity;
-import io.tidewatch.notification.alerting.rules.Rule;
-import io.tidewatch.notification.alerting.rules.Rules;
-import io.tidewatch.settings.RuleSetting;
-import io.tidewatch.settings.Settings;
 import java.io.IOException;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.ParameterizedType;
@@ -41,7 +36,7 @@ final class SchemaWriter {
     SchemaWriter(boolean typed) throws IOException {
         this.typed = typed;
         for (String page : List.of("settings", "alerts")) {
-            ROW.matcher(Files.readString(Path.of("../docs/" + page + ".md")))
+            ROW.matcher(Files.readString(Path.of("../../docs/" + page + ".md")))
                     .results()
                     .forEach(row ->
                             descriptions.put(row.group(1), row.group(2).replaceAll("\\[([^]]*)]\\([^)]*\\)", "$1")));
@@ -65,27 +60,17 @@ final class SchemaWriter {
 
     ObjectNode rules() {
         ObjectNode all = section(Json.MAPPER.createObjectNode());
-        for (Rule rule : Rules.ALL) {
-            ObjectNode own = section(at(all, rule.name()));
+        for (RuleDefinition rule : RuleDefinition.values()) {
+            ObjectNode own = section(at(all, rule.toString()));
             if (typed) {
-                own.put("description", descriptions.get(rule.name()));
+                own.put("description", descriptions.get(rule.toString()));
             }
-            for (RuleSetting<?> setting : rule.settings()) {
-                ObjectNode node = at(own, setting.key());
+            for (RuleSetting setting : rule.settings()) {
+                ObjectNode node = at(own, setting.key().name());
                 if (typed) {
-                    type(
-                            node,
-                            switch (setting.form().kind()) {
-                                case BOOLEAN -> Boolean.class;
-                                case SEVERITY -> Severity.class;
-                                case DURATION -> Duration.class;
-                                case NUMBER -> Long.class;
-                            });
+                    type(node, setting.key().type());
                     if (!setting.defaultText().isEmpty()) {
                         node.set("default", typedDefault(setting.defaultText()));
-                    }
-                    if (rule.thresholds().contains(setting)) {
-                        node.set("x-form", Json.MAPPER.valueToTree(setting.form()));
                     }
                 }
             }
