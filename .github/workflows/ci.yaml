@@ -10,7 +10,7 @@ permissions:
 jobs:
   verify:
     runs-on: ubuntu-24.04
-    timeout-minutes: 40
+    timeout-minutes: 45
     # Debian, since Ubuntu's Chromium is a snap.
     container:
       image: debian:12

@@ -226,6 +226,33 @@
   </build>
 
   <profiles>
+    <!-- After the tests of a plain build, the slow ones that are also tagged "ci". -->
+    <profile>
+      <id>ci</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>slow-in-ci</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <groups>ci</groups>
+                  <excludedGroups combine.self="override"/>
+                  <failIfNoTests>true</failIfNoTests>
+                  <reportsDirectory>${project.build.directory}/failsafe-reports/ci</reportsDirectory>
+                  <summaryFile>${project.build.directory}/failsafe-reports/ci/failsafe-summary.xml</summaryFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>slow</id>
       <properties>

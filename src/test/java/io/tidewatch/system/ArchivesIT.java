@@ -37,6 +37,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 
 /** Ingest, on a local directory. */
 @Tag("slow")
+@Tag("ci")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ArchivesIT {
     private static final ScriptedCluster CLUSTER = new ScriptedCluster();

@@ -69,7 +69,6 @@ class FaultsIT {
 
     @Test
     @Order(1)
-    @Tag("slow")
     void unchangedJobsCostNoEventAndNoWrite() {
         rig.settle();
         int idle = writesOverTwoHeartbeats();
@@ -211,7 +210,6 @@ class FaultsIT {
 
     @Test
     @Order(5)
-    @Tag("slow")
     void aDatabaseThatWasEmptiedIsFilledAgainFromKafka() {
         String failures = "SELECT id FROM notification.alert WHERE rule = 'job-failed' ORDER BY id";
         List<String> before = rig.sql(failures);

@@ -32,6 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Routes, silences and storms, through the command, to a real Alertmanager and a real mail server. */
 @Tag("slow")
+@Tag("ci")
 class OnCallIT {
     private static final ScriptedCluster EAST = new ScriptedCluster();
     private static final ScriptedCluster WEST = new ScriptedCluster();

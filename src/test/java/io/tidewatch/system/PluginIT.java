@@ -43,6 +43,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The JobManager plugin in real Flink, and the poller's route for it. */
 @Tag("slow")
+@Tag("ci")
 class PluginIT {
     private static final ApiClient POLLER = new ApiClient(Ports.free());
     private static final String CAUSE = "Größe \"überschritten\" 💥";

@@ -36,6 +36,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** How the poller handles clusters that restart, hang or send bad replies. Each test has its own cluster. */
 @Tag("slow")
+@Tag("ci")
 class PollingIT {
     private static final Map<String, ScriptedCluster> CLUSTERS = new HashMap<>();
     private static final AtomicInteger HANG_UPS = new AtomicInteger();

@@ -14,7 +14,6 @@ import io.tidewatch.system.rig.Wait;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
@@ -115,7 +114,6 @@ class RealFlinkIT {
     }
 
     @Test
-    @Tag("slow")
     void whatFailsWhileTidewatchIsDownAlertsAfterTheRestart() {
         FlinkJob known = flink.submit(JobPlan.named("known"));
         rig.api.awaitState("known", "RUNNING");

@@ -41,6 +41,7 @@ import org.junit.jupiter.api.Test;
 
 /** A platform that starts a job for every request it gets, so that only Tidewatch keeps a job from starting twice. */
 @Tag("slow")
+@Tag("ci")
 class RecoveryFaultsIT {
     private static final int JOBS = 100;
 

@@ -30,6 +30,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Recoveries and redeploys on each real Flink. */
 @Tag("slow")
+@Tag("ci")
 @ParameterizedClass
 @EnumSource(FlinkVersion.class)
 class RecoveryIT {

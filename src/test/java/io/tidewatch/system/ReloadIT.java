@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 
 /** The settings file changes under two replicas of the poller and of the notification service. */
 @Tag("slow")
+@Tag("ci")
 class ReloadIT {
     private static final int EDITS = 50;
 

@@ -88,6 +88,7 @@ class SourcesIT {
 
     @Test
     @Tag("slow")
+    @Tag("ci")
     void pollersShareClustersTakeOverFromEachOtherAndForgetARemovedSource() throws Exception {
         List<ScriptedCluster> clusters =
                 Stream.generate(ScriptedCluster::new).limit(10).toList();
