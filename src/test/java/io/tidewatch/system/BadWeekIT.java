@@ -2,8 +2,9 @@ package io.tidewatch.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.tidewatch.sandbox.FailingApplication;
+import io.tidewatch.sandbox.FlinkApplication;
 import io.tidewatch.sandbox.FlinkCluster;
 import io.tidewatch.sandbox.FlinkJob;
 import io.tidewatch.sandbox.FlinkVersion;
@@ -248,8 +249,9 @@ class BadWeekIT {
     @Test
     @Order(5)
     void anApplicationWhoseMainThrowsPagesOnce() throws IOException {
-        try (FailingApplication application =
-                new FailingApplication(version, Stores.HOME, rig.directory.resolve("application"))) {
+        Path directory = rig.directory.resolve("application");
+        JobPlan plan = JobPlan.named("never submitted").with("sandbox.main-throws", "true");
+        try (FlinkApplication application = new FlinkApplication(version, Stores.HOME, directory, plan, Map.of())) {
             application.start();
             rig.stop();
             rig.source("application", application.url()).set("alerts.rules.source-unreachable.after", "15s");
@@ -257,10 +259,10 @@ class BadWeekIT {
             rig.start();
             rig.settle();
 
-            application.throwFromMain();
+            Files.createFile(directory.resolve("throw"));
 
             Wait.until(() -> assertThat(application.isAlive()).isFalse());
-            assertThat(application.hasLogged("The table orders does not exist")).isTrue();
+            assertThat(directory.resolve("JobManager.log")).content().contains("The table orders does not exist");
             awaitPages("source-unreachable application");
             assertThat(pages().get(0).alert().path("severity").asText()).isEqualTo("warning");
         }

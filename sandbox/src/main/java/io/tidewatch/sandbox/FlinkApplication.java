@@ -18,8 +18,8 @@ public final class FlinkApplication implements Server {
         installation = new FlinkInstallation(version, home, directory, port, more, Map.of());
         jobManager = installation.application(
                 plan.arguments(installation.directory()), () -> Ports.answers(port, "/overview"));
-        taskManager = installation.applicationTaskManager(
-                () -> rest.get("/overview").path("taskmanagers").asInt() > 0);
+        taskManager = installation.taskManager(
+                "TaskManager", () -> rest.get("/overview").path("taskmanagers").asInt() > 0);
     }
 
     public String url() {

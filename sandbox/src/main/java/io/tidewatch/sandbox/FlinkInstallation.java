@@ -129,22 +129,13 @@ final class FlinkInstallation {
                 ready);
     }
 
+    /** It has the job's jar, which a JobManager in application mode does not send. */
     JavaProcess taskManager(String name, BooleanSupplier ready, String... own) {
         return process(
                 name,
-                version.classPath(home),
-                "org.apache.flink.runtime.taskexecutor.TaskManagerRunner",
-                List.of(own),
-                ready);
-    }
-
-    /** In application mode the job's jar is not sent to it. */
-    JavaProcess applicationTaskManager(BooleanSupplier ready) {
-        return process(
-                "TaskManager",
                 version.classPath(home) + File.pathSeparator + jobJar(),
                 "org.apache.flink.runtime.taskexecutor.TaskManagerRunner",
-                List.of(),
+                List.of(own),
                 ready);
     }
 
