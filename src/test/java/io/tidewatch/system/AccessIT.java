@@ -8,8 +8,8 @@ import com.microsoft.playwright.Page;
 import com.tngtech.archunit.core.domain.properties.HasAnnotations;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.tidewatch.events.Json;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.stack.JavaProcess;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Browser;
 import io.tidewatch.system.rig.Command;
@@ -41,7 +41,7 @@ class AccessIT {
 
     @BeforeAll
     static void start() {
-        PROVIDER.start(InetAddress.getLoopbackAddress(), Ports.free());
+        PROVIDER.start(InetAddress.getLoopbackAddress(), SandboxPorts.free());
         rig = new Rig("access")
                 .set("job-gauges", "false")
                 .set("access.tokens.wall.token", VIEWER)

@@ -3,6 +3,7 @@ package io.tidewatch.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidewatch.sandbox.Kdc;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.settings.SettingsFile;
 import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.Command;
@@ -68,7 +69,7 @@ class DoctorIT {
         String kdc = Files.readString(lake.kdc.krb5Conf()).replaceFirst("(?s).*kdc = (\\S+).*", "$1");
         assertFault(
                 Map.of(),
-                List.of("env", "KRB5_CONFIG=" + lake.krb5With(kdc, Ports.LOOPBACK + ":" + Ports.free())),
+                List.of("env", "KRB5_CONFIG=" + lake.krb5With(kdc, Ports.LOOPBACK + ":" + SandboxPorts.free())),
                 "no KDC answers",
                 "krb5.conf");
         try (MitKdc mit = new MitKdc()) {
@@ -106,7 +107,7 @@ class DoctorIT {
 
     @Test
     void reportsUnusableServers() throws Exception {
-        String closed = "http://" + Ports.LOOPBACK + ":" + Ports.free();
+        String closed = "http://" + Ports.LOOPBACK + ":" + SandboxPorts.free();
         assertFault(Map.of("alerts.receivers.ops.url", closed), List.of(), "receiver ops: cannot connect");
         assertFault(
                 Map.of("sources.east.type", "flink", "sources.east.url", closed),

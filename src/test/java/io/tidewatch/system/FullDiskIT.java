@@ -2,7 +2,7 @@ package io.tidewatch.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidewatch.stack.Ports;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Command;
 import io.tidewatch.system.rig.Hook;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class FullDiskIT {
     private final Path disk = Stores.directory("disk");
-    private final ApiClient api = new ApiClient(Ports.free());
+    private final ApiClient api = new ApiClient(SandboxPorts.free());
 
     @BeforeEach
     void mount() throws Exception {
@@ -48,7 +48,7 @@ class FullDiskIT {
                 "--port",
                 "" + api.port(),
                 "--history-port",
-                "" + Ports.free(),
+                "" + SandboxPorts.free(),
                 "--flink",
                 cluster.url(),
                 "--webhook",

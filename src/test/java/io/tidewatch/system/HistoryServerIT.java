@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.microsoft.playwright.Page;
 import io.tidewatch.events.Json;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.stack.JavaProcess;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Archives;
 import io.tidewatch.system.rig.Browser;
@@ -38,7 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Beside Flink's own History Server. {@code -Darchives=DIR,DIR} compares them on other archives. */
 class HistoryServerIT {
-    private static final ApiClient FLINKS = new ApiClient(Ports.free());
+    private static final ApiClient FLINKS = new ApiClient(SandboxPorts.free());
     private static List<Path> directories;
     private static Rig rig;
     private static JavaProcess peer;

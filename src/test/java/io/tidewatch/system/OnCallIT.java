@@ -3,6 +3,7 @@ package io.tidewatch.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Command;
@@ -37,7 +38,7 @@ class OnCallIT {
     private static final ScriptedCluster EAST = new ScriptedCluster();
     private static final ScriptedCluster WEST = new ScriptedCluster();
     private static final SmtpServer MAILBOX = new SmtpServer();
-    private static final ApiClient ALERTMANAGER = new ApiClient(Ports.free());
+    private static final ApiClient ALERTMANAGER = new ApiClient(SandboxPorts.free());
     private static Rig rig;
 
     @BeforeAll

@@ -7,8 +7,8 @@ import io.tidewatch.sandbox.FlinkJob;
 import io.tidewatch.sandbox.FlinkOnYarn;
 import io.tidewatch.sandbox.FlinkVersion;
 import io.tidewatch.sandbox.JobPlan;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.sandbox.YarnCluster;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.Hook;
 import io.tidewatch.system.rig.KerberizedHdfs;
 import io.tidewatch.system.rig.KubeApiServer;
@@ -43,7 +43,7 @@ class OwnersIT {
             YarnCluster yarn = lake.run(new YarnCluster(lake.hdfs, Map.of()));
             Stores.start(session, deployed);
             lake.profile(rig, "lake").start();
-            Stores.start(rig.service("token-service", Ports.free()));
+            Stores.start(rig.service("token-service", SandboxPorts.free()));
             kubernetes.apply("apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}");
             kubernetes.apply("""
                     apiVersion: v1

@@ -13,8 +13,8 @@ import io.tidewatch.sandbox.FlinkCluster;
 import io.tidewatch.sandbox.FlinkJob;
 import io.tidewatch.sandbox.FlinkVersion;
 import io.tidewatch.sandbox.JobPlan;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.stack.JavaProcess;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Command;
 import io.tidewatch.system.rig.Http;
@@ -45,7 +45,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("slow")
 @Tag("ci")
 class PluginIT {
-    private static final ApiClient POLLER = new ApiClient(Ports.free());
+    private static final ApiClient POLLER = new ApiClient(SandboxPorts.free());
     private static final String CAUSE = "Größe \"überschritten\" 💥";
 
     private static Rig rig;
@@ -208,7 +208,7 @@ class PluginIT {
     @Test
     void aPollerThatHangsKeepsNoJobManagerFromWorkingOrExiting() throws Exception {
         AtomicInteger calls = new AtomicInteger();
-        int port = Ports.free();
+        int port = SandboxPorts.free();
         HttpServer hanging = Http.serve(port, null, exchange -> calls.incrementAndGet());
         Path directory = rig.directory.resolve("unheard");
         Map<String, String> settings =
@@ -269,7 +269,7 @@ class PluginIT {
 
     @Test
     void aSignalReachesThePollerThatHasTheCluster() {
-        ApiClient second = new ApiClient(Ports.free());
+        ApiClient second = new ApiClient(SandboxPorts.free());
         try (ScriptedCluster cluster = new ScriptedCluster();
                 JavaProcess replica = rig.service("poller-service", second.port())) {
             Stores.start(replica);

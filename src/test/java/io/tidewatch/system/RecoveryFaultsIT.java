@@ -12,8 +12,8 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.tidewatch.events.Json;
 import io.tidewatch.events.Topic;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.stack.JavaProcess;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Hook;
 import io.tidewatch.system.rig.Http;
@@ -73,7 +73,7 @@ class RecoveryFaultsIT {
 
     @Test
     void underKillsReplaysAndDoubleClicksNoJobStartsTwice() throws Exception {
-        int port = Ports.free();
+        int port = SandboxPorts.free();
         HttpServer platform = Http.serve(port, null, this::deploy);
         Path checkpoints = rig.directory.resolve("checkpoints");
         try (rig;
@@ -87,10 +87,10 @@ class RecoveryFaultsIT {
                         .set("recovery." + mode + ".webhook.secret", "${DEPLOY_SECRET}");
             }
             rig.source("east", cluster.url());
-            ApiClient second = new ApiClient(Ports.free());
+            ApiClient second = new ApiClient(SandboxPorts.free());
             List<JavaProcess> victims = List.of(
-                    rig.service("recovery-service", Ports.free(), Map.of("DEPLOY_SECRET", Hook.SECRET)),
-                    rig.service("recovery-service", Ports.free(), Map.of("DEPLOY_SECRET", Hook.SECRET)),
+                    rig.service("recovery-service", SandboxPorts.free(), Map.of("DEPLOY_SECRET", Hook.SECRET)),
+                    rig.service("recovery-service", SandboxPorts.free(), Map.of("DEPLOY_SECRET", Hook.SECRET)),
                     rig.service("notification-service", second.port()));
             Stores.start(victims.toArray(JavaProcess[]::new));
             rig.start();

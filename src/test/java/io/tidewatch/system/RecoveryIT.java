@@ -8,7 +8,7 @@ import io.tidewatch.sandbox.FlinkCluster;
 import io.tidewatch.sandbox.FlinkJob;
 import io.tidewatch.sandbox.FlinkVersion;
 import io.tidewatch.sandbox.JobPlan;
-import io.tidewatch.stack.Ports;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.system.rig.Browser;
 import io.tidewatch.system.rig.Command;
 import io.tidewatch.system.rig.Rig;
@@ -77,7 +77,7 @@ class RecoveryIT {
                 .set("alerts.rules.job-stopped.ran-for", "1s")
                 .set("alerts.rules.job-stopped.after", "40s");
         flink.submit(plan("forgotten"));
-        Stores.start(rig.service("recovery-service", Ports.free()));
+        Stores.start(rig.service("recovery-service", SandboxPorts.free()));
         rig.start();
     }
 

@@ -9,6 +9,7 @@ import io.tidewatch.sandbox.FlinkCluster;
 import io.tidewatch.sandbox.FlinkJob;
 import io.tidewatch.sandbox.FlinkVersion;
 import io.tidewatch.sandbox.JobPlan;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Command;
@@ -107,7 +108,7 @@ class ReleaseArtifactsIT {
                             "recovery.orders.flink-jar.args",
                             JobPlan.named("orders").arguments(Files.createDirectory(outside.resolve("recovered"))));
             for (String service : SERVICES) {
-                int port = service.equals("notification") ? rig.api.port() : Ports.free();
+                int port = service.equals("notification") ? rig.api.port() : SandboxPorts.free();
                 containers.add(run(work, service, rig, port));
                 Wait.until(() -> assertThat(Ports.answers(port, "/q/health/ready"))
                         .as(service)
@@ -187,7 +188,7 @@ class ReleaseArtifactsIT {
                         home.resolve("cli/lib/jspecify-1.0.0.jar")))
                 .as("a jar is stored once")
                 .isTrue();
-        ApiClient api = new ApiClient(Ports.free());
+        ApiClient api = new ApiClient(SandboxPorts.free());
         List<String> asNobody = List.of(
                 "--reuid=65534",
                 "--regid=65534",
@@ -212,7 +213,7 @@ class ReleaseArtifactsIT {
                                             "--port",
                                             "" + api.port(),
                                             "--history-port",
-                                            "" + Ports.free()))
+                                            "" + SandboxPorts.free()))
                             .toArray(String[]::new));
             try {
                 Wait.until(() -> assertThat(outside.resolve("setpriv.log"))

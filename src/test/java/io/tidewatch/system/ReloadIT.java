@@ -2,7 +2,7 @@ package io.tidewatch.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidewatch.stack.Ports;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Command;
 import io.tidewatch.system.rig.Hook;
@@ -40,7 +40,8 @@ class ReloadIT {
                     .set("alerts.routes.all.receivers", "ops")
                     .start();
             Stores.start(
-                    rig.service("notification-service", Ports.free()), rig.service("poller-service", Ports.free()));
+                    rig.service("notification-service", SandboxPorts.free()),
+                    rig.service("poller-service", SandboxPorts.free()));
             Wait.until(
                     () -> assertThat(rig.sql("SELECT id FROM notification.run")).hasSize(360));
             rig.settle();
@@ -134,7 +135,7 @@ class ReloadIT {
         Path directory = Stores.directory("reload-up");
         Path file = Files.writeString(directory.resolve("settings.yaml"), "tidewatch:\n  poll-interval: 500ms\n");
         Path started = directory.resolve("started");
-        ApiClient api = new ApiClient(Ports.free());
+        ApiClient api = new ApiClient(SandboxPorts.free());
         try (ScriptedCluster cluster = new ScriptedCluster();
                 Hook hook = new Hook();
                 Command up = new Command(
@@ -148,7 +149,7 @@ class ReloadIT {
                         "--port",
                         "" + api.port(),
                         "--history-port",
-                        "" + Ports.free())) {
+                        "" + SandboxPorts.free())) {
             up.awaitOutput("Tidewatch is ready");
             Files.writeString(file, "tidewatch:\n  pol-interval: 500ms\n");
             assertThat(Wait.forOne(hook::requests).alert().path("summary").asText())

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.s3.Buckets;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.settings.Configuration;
 import io.tidewatch.settings.SettingsFile;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.Command;
 import io.tidewatch.system.rig.Program;
 import io.tidewatch.system.rig.Rig;
@@ -44,7 +44,7 @@ class S3IT {
     @BeforeAll
     static void start() throws IOException {
         rig = new Rig("s3", Map.of("AWS_EC2_METADATA_DISABLED", "true"));
-        int port = Ports.free();
+        int port = SandboxPorts.free();
         Files.writeString(rig.directory.resolve("s3.json"), """
                 {"identities": [{"name": "it", "credentials": [{"accessKey": "it", "secretKey": "%s"}], "actions": ["Admin", "Read", "List", "Write"]}]}
                 """.formatted(SECRET));
@@ -56,7 +56,7 @@ class S3IT {
                         "filer.port",
                         "filer.port.grpc",
                         "s3.port.grpc")
-                .map(flag -> "-" + flag + "=" + Ports.free());
+                .map(flag -> "-" + flag + "=" + SandboxPorts.free());
         server = new Program(
                 rig.directory,
                 "weed",

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.events.Json;
 import io.tidewatch.events.Topic;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.stack.JavaProcess;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.stack.Server;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Hook;
@@ -123,7 +123,7 @@ class SecuredServersIT {
             environment.putAll(
                     Map.of("QUARKUS_DATASOURCE_USERNAME", name, "QUARKUS_DATASOURCE_PASSWORD", name + "-secret"));
         }
-        ApiClient api = new ApiClient(Ports.free());
+        ApiClient api = new ApiClient(SandboxPorts.free());
         JavaProcess process = rig.service(name + "-service", api.port(), environment);
         services.put(process, api);
         process.start();

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidewatch.events.Topic;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.stack.JavaProcess;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Rig;
 import io.tidewatch.system.rig.ScriptedCluster;
@@ -103,7 +103,7 @@ class SourcesIT {
                 rig.source("c" + jobs.size(), cluster.url());
                 jobs.add(cluster.submit("job-" + jobs.size()));
             }
-            ApiClient secondApi = new ApiClient(Ports.free());
+            ApiClient secondApi = new ApiClient(SandboxPorts.free());
             JavaProcess second =
                     rig.set("alerts.rules.monitor-blind.after", "15s").service("poller-service", secondApi.port());
             Stores.start(rig.notification, rig.archive, rig.poller, second);

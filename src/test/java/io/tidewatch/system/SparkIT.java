@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.microsoft.playwright.Page;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.sandbox.SparkJob;
 import io.tidewatch.stack.JavaProcess;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.Browser;
 import io.tidewatch.system.rig.Rig;
 import io.tidewatch.system.rig.Stores;
@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SparkIT {
     private static final long SLEEP = 2_000;
     private static final Map<String, Integer> PORTS =
-            Stream.of("clicks", "ticks", "mute").collect(toMap(name -> name, name -> Ports.free()));
+            Stream.of("clicks", "ticks", "mute").collect(toMap(name -> name, name -> SandboxPorts.free()));
     private static Rig rig;
 
     @BeforeAll

@@ -2,9 +2,9 @@ package io.tidewatch.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.sandbox.SparkJob;
 import io.tidewatch.sandbox.YarnCluster;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.KerberizedHdfs;
 import io.tidewatch.system.rig.Rig;
 import io.tidewatch.system.rig.Stores;
@@ -44,7 +44,7 @@ class SparkTokenLifetimeIT {
                 .set("alerts.rules.batches-queueing.enabled", "false")
                 .set("alerts.rules.driver-bound.enabled", "false")
                 .start();
-        Stores.start(rig.service("token-service", Ports.free()));
+        Stores.start(rig.service("token-service", SandboxPorts.free()));
         Wait.until(() ->
                 assertThat(rig.api.list("tokens").get(0).path("state").asText()).isEqualTo("fresh"));
         Map<String, String> printed = new TreeMap<>(Map.of(

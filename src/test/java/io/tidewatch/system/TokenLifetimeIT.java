@@ -7,9 +7,9 @@ import io.tidewatch.sandbox.FlinkOnYarn;
 import io.tidewatch.sandbox.FlinkVersion;
 import io.tidewatch.sandbox.HadoopCluster;
 import io.tidewatch.sandbox.JobPlan;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.sandbox.YarnCluster;
 import io.tidewatch.stack.JavaProcess;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.Command;
 import io.tidewatch.system.rig.KerberizedHdfs;
 import io.tidewatch.system.rig.Rig;
@@ -37,7 +37,7 @@ class TokenLifetimeIT {
     private final KerberizedHdfs lake = new KerberizedHdfs();
     private final Rig rig =
             new Rig("lifetime", Map.of("KRB5_CONFIG", lake.kdc.krb5Conf().toString()));
-    private final JavaProcess tokens = rig.service("token-service", Ports.free());
+    private final JavaProcess tokens = rig.service("token-service", SandboxPorts.free());
     private YarnCluster yarn;
 
     @AfterEach

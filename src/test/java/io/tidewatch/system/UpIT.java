@@ -3,6 +3,7 @@ package io.tidewatch.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.settings.SettingsFile;
 import io.tidewatch.stack.EmbeddedKafka;
 import io.tidewatch.stack.Kafka;
@@ -34,8 +35,8 @@ import org.junit.jupiter.api.Test;
 class UpIT {
     private final Path directory = Stores.directory("up");
     private final Path data = directory.resolve("my data");
-    private final ApiClient api = new ApiClient(Ports.free());
-    private final ApiClient history = new ApiClient(Ports.free());
+    private final ApiClient api = new ApiClient(SandboxPorts.free());
+    private final ApiClient history = new ApiClient(SandboxPorts.free());
 
     @Test
     @Tag("slow")
@@ -74,7 +75,7 @@ class UpIT {
                                 .asText())
                         .isEqualTo(again.checkpointPath());
                 assertRefused(
-                        Command.run("up", "--data", data.toString(), "--port", "" + Ports.free()),
+                        Command.run("up", "--data", data.toString(), "--port", "" + SandboxPorts.free()),
                         "in use by another tidewatch");
 
                 List<ProcessHandle> children = first.process.descendants().toList();
@@ -123,7 +124,7 @@ class UpIT {
 
             Files.writeString(
                     file,
-                    hadoop + "  grants: { etl: { user: etl, file: 'hdfs://127.0.0.1:" + Ports.free()
+                    hadoop + "  grants: { etl: { user: etl, file: 'hdfs://127.0.0.1:" + SandboxPorts.free()
                             + "/tokens' } }\n");
             second.awaitOutput("Starting token-service");
             Wait.until(() -> assertThat(api.get("settings").toString()).contains("token-service"));
@@ -207,7 +208,13 @@ class UpIT {
     @Test
     void theDemoShowsARealFailureAsAWebhook() throws Exception {
         try (Command demo = Command.inTheCheckout(
-                "demo", "--data", data.toString(), "--port", "" + api.port(), "--history-port", "" + Ports.free())) {
+                "demo",
+                "--data",
+                data.toString(),
+                "--port",
+                "" + api.port(),
+                "--history-port",
+                "" + SandboxPorts.free())) {
             demo.awaitOutput("Submitting three jobs")
                     .awaitOutput("resumed from record")
                     .awaitOutput("The jobs keep running");

@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** A standalone cluster in application mode, whose JobManager exits when its one job ends. */
 public final class FlinkApplication implements Server {
-    private final int port = Ports.free();
+    private final int port = SandboxPorts.free();
     private final FlinkRest rest = new FlinkRest(port);
     private final FlinkInstallation installation;
     private final JavaProcess jobManager;

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class FlinkCluster implements Server {
     private final FlinkVersion version;
     private final FlinkInstallation installation;
-    private final int port = Ports.free();
+    private final int port = SandboxPorts.free();
     private final FlinkRest rest = new FlinkRest(port);
     /** The leader is first. */
     private final List<JavaProcess> jobManagers = new ArrayList<>();
@@ -85,12 +85,12 @@ public final class FlinkCluster implements Server {
 
     /** Returns its URL. The cluster must be ready, and have the settings of a {@link ZooKeeper}. */
     public String startStandbyJobManager() {
-        int standbyPort = Ports.free();
+        int standbyPort = SandboxPorts.free();
         JavaProcess standby = installation.jobManager(
                 "JobManager-" + (jobManagers.size() + 1),
                 () -> Ports.answers(standbyPort, "/overview"),
                 "-Drest.port=" + standbyPort,
-                "-Djobmanager.rpc.port=" + Ports.free());
+                "-Djobmanager.rpc.port=" + SandboxPorts.free());
         jobManagers.add(standby);
         standby.start();
         standby.awaitReady();

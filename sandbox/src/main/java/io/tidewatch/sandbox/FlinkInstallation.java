@@ -62,7 +62,7 @@ final class FlinkInstallation {
             all.put(key, Ports.LOOPBACK);
         }
         all.put("rest.port", Integer.toString(port));
-        all.put("jobmanager.rpc.port", Integer.toString(Ports.free()));
+        all.put("jobmanager.rpc.port", Integer.toString(SandboxPorts.free()));
         all.put("pekko.ask.timeout", "60 s");
         all.put("io.tmpdirs", directory.resolve("tmp").toString());
         all.put("web.tmpdir", directory.resolve("tmp").toString());

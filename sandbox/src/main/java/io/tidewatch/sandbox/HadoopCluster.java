@@ -38,7 +38,7 @@ public final class HadoopCluster implements Server {
         this.site = new HadoopSite(home, directory.toAbsolutePath(), kdc);
         this.more = more;
         for (String id : standby ? List.of("nn0", "nn1") : List.of("nn0")) {
-            int port = Ports.free();
+            int port = SandboxPorts.free();
             ports.add(port);
             nameNodes.add(site.process("NameNode-" + id, NAME_NODE, () -> Ports.accepts(port), identity(id, standby)));
         }

@@ -3,7 +3,6 @@ package io.tidewatch.sandbox;
 import static java.util.stream.Collectors.joining;
 
 import io.tidewatch.stack.JavaProcess;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.stack.StartException;
 import java.io.File;
 import java.io.IOException;
@@ -28,7 +27,7 @@ record HadoopSite(Path home, Path directory, Optional<Kdc> kdc) {
     }
 
     static String address() {
-        return "localhost:" + Ports.free();
+        return "localhost:" + SandboxPorts.free();
     }
 
     Path confDir() {

@@ -18,7 +18,7 @@ public final class Kdc implements Server {
     public static final String REALM = "EXAMPLE.COM";
 
     private final Path directory;
-    private final int port = Ports.free();
+    private final int port = SandboxPorts.free();
     private final JavaProcess process;
 
     /** {@code home} is the root of a built checkout. */

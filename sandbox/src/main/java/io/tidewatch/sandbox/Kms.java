@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** A real, Kerberized Hadoop KMS on loopback. The user tidewatch may ask it for anyone's tokens. */
 public final class Kms implements Server {
-    private final int port = Ports.free();
+    private final int port = SandboxPorts.free();
     private final HadoopSite site;
     private final JavaProcess process;
 

@@ -18,7 +18,7 @@ public final class YarnCluster implements Server {
 
     private final HadoopSite site;
     private final Map<String, String> more;
-    private final List<Integer> adminPorts = List.of(Ports.free(), Ports.free());
+    private final List<Integer> adminPorts = List.of(SandboxPorts.free(), SandboxPorts.free());
     private final List<JavaProcess> managers = new ArrayList<>();
     private final JavaProcess node;
 

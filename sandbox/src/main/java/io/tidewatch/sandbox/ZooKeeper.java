@@ -17,7 +17,7 @@ public final class ZooKeeper extends JavaProcess {
     private final int port;
 
     public ZooKeeper(FlinkVersion version, Path home, Path directory) {
-        this(version, home, directory.toAbsolutePath(), Ports.free());
+        this(version, home, directory.toAbsolutePath(), SandboxPorts.free());
     }
 
     private ZooKeeper(FlinkVersion version, Path home, Path directory, int port) {

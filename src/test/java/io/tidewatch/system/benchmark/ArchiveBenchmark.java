@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.events.Json;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.settings.SettingsFile;
 import io.tidewatch.stack.JavaProcess;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Archives;
 import io.tidewatch.system.rig.Stores;
@@ -66,7 +66,7 @@ class ArchiveBenchmark {
     void twoThousandBesideFlinks() throws Exception {
         Path archives = generate(2_000);
         ours(archives, 2_000);
-        ApiClient flinks = new ApiClient(Ports.free());
+        ApiClient flinks = new ApiClient(SandboxPorts.free());
         Path home = scratch.resolve("peer");
         Path watched = Files.createDirectory(scratch.resolve("watched-by-flink"));
         try (JavaProcess peer = Archives.flinksHistoryServer(home, flinks.port(), List.of(watched))) {

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.FormatMethod;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.stack.JavaProcess;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Hook;
 import io.tidewatch.system.rig.Rig;
@@ -37,7 +37,7 @@ final class Company implements AutoCloseable {
     final Map<String, JavaProcess> services = new LinkedHashMap<>();
     private ScriptedPlugin plugin;
     private final Random random = new Random(1);
-    private final ApiClient pollerApi = new ApiClient(Ports.free());
+    private final ApiClient pollerApi = new ApiClient(SandboxPorts.free());
 
     Company(int clusters, int jobsEach) {
         fleet = new ScriptedFleet(clusters, jobsEach, "file:" + rig.directory.resolve("checkpoints"));

@@ -2,8 +2,8 @@ package io.tidewatch.system.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.stack.JavaProcess;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.ScriptedFleet;
 import io.tidewatch.system.rig.ScriptedJob;
@@ -56,7 +56,7 @@ class FleetBenchmark {
     }
 
     private static void takeOver(Company company) throws InterruptedException {
-        ApiClient second = new ApiClient(Ports.free());
+        ApiClient second = new ApiClient(SandboxPorts.free());
         JavaProcess victim = company.rig.service("poller-service", second.port());
         Stores.start(victim);
         Wait.until(() -> assertThat(second.metric("tidewatch_poller_clusters")).isGreaterThan(300));

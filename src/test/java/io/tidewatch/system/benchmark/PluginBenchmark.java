@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpServer;
 import io.tidewatch.sandbox.FlinkCluster;
 import io.tidewatch.sandbox.FlinkVersion;
-import io.tidewatch.stack.Ports;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Http;
 import io.tidewatch.system.rig.JobManagerPlugin;
@@ -23,7 +23,7 @@ class PluginBenchmark {
     @ParameterizedTest
     @EnumSource
     void realFlink(FlinkVersion version) throws Exception {
-        ApiClient poller = new ApiClient(Ports.free());
+        ApiClient poller = new ApiClient(SandboxPorts.free());
         try (Rig rig = Rig.forABenchmark("plugin").set("alerts.storm.after", "1000")) {
             Path directory = rig.directory.resolve("flink");
             Map<String, String> settings = JobManagerPlugin.install(directory, poller.url(), "flink", Map.of());
@@ -31,7 +31,7 @@ class PluginBenchmark {
                 Stores.start(flink);
                 rig.source("flink", flink.url()).set("sources.flink.plugin.token", JobManagerPlugin.TOKEN);
                 Stores.start(rig.notification, rig.archive, rig.service("poller-service", poller.port()));
-                int port = Ports.free();
+                int port = SandboxPorts.free();
                 HttpServer exporter = Http.serve(port, null, exchange -> Http.reply(exchange, 200, gauges(flink)));
                 try (PrometheusPeer tuned = new PrometheusPeer("127.0.0.1:" + port, "1s", "0s")) {
                     Map<String, Instant> failedAt = AlertLatencyBenchmark.failJobs(rig, flink);

@@ -3,6 +3,7 @@ package io.tidewatch.system.benchmark;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Hook;
@@ -25,8 +26,8 @@ final class PrometheusPeer implements AutoCloseable {
 
     PrometheusPeer(String exporter, String interval, String groupWait) throws IOException {
         Path directory = Stores.directory("prometheus");
-        String manager = "127.0.0.1:" + Ports.free();
-        ApiClient api = new ApiClient(Ports.free());
+        String manager = "127.0.0.1:" + SandboxPorts.free();
+        ApiClient api = new ApiClient(SandboxPorts.free());
         Files.writeString(directory.resolve("alertmanager.yaml"), """
                 route: {receiver: hook, group_by: [id], group_wait: %s}
                 receivers: [{name: hook, webhook_configs: [{url: "%s"}]}]

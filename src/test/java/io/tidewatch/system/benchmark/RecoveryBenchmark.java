@@ -6,7 +6,7 @@ import io.tidewatch.sandbox.FlinkCluster;
 import io.tidewatch.sandbox.FlinkJob;
 import io.tidewatch.sandbox.FlinkVersion;
 import io.tidewatch.sandbox.JobPlan;
-import io.tidewatch.stack.Ports;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.system.rig.Rig;
 import io.tidewatch.system.rig.Stores;
 import io.tidewatch.system.rig.Wait;
@@ -45,7 +45,7 @@ class RecoveryBenchmark {
                     .set("recovery.orders.restore-from", rig.directory.toString())
                     .set("recovery.orders.flink-jar.name", "job.jar")
                     .set("recovery.orders.flink-jar.args", plan.arguments(controls));
-            Stores.start(rig.service("recovery-service", Ports.free()));
+            Stores.start(rig.service("recovery-service", SandboxPorts.free()));
             rig.start();
             FlinkJob job = flink.submit(plan);
             List<Duration> recovered = new ArrayList<>();

@@ -2,7 +2,7 @@ package io.tidewatch.system.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidewatch.stack.Ports;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Command;
 import io.tidewatch.system.rig.Stores;
@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 
 /** {@code up} of an unpacked release, which can be started again with the same data. */
 final class Up implements AutoCloseable {
-    final ApiClient api = new ApiClient(Ports.free());
-    final ApiClient history = new ApiClient(Ports.free());
+    final ApiClient api = new ApiClient(SandboxPorts.free());
+    final ApiClient history = new ApiClient(SandboxPorts.free());
     final Path directory = Stores.directory("release");
 
     private final Path home = Files.createDirectory(directory.resolve("home"));

@@ -1,8 +1,8 @@
 package io.tidewatch.system.rig;
 
 import com.sun.net.httpserver.HttpHandler;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.stack.JavaProcess;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.stack.Server;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -32,7 +32,9 @@ public final class Chaos {
         for (String service : List.of("notification", "archive", "token", "poller")) {
             for (int replica = 1; replica <= 2; replica++) {
                 JavaProcess process = rig.service(
-                        service + "-service", Ports.free(), Map.of("TIDEWATCH_HISTORY_PORT", "" + Ports.free()));
+                        service + "-service",
+                        SandboxPorts.free(),
+                        Map.of("TIDEWATCH_HISTORY_PORT", "" + SandboxPorts.free()));
                 Stores.start(process);
                 kinds.add(new Fault(
                         "kill -9 " + service + replica, process::kill, Duration.ZERO, () -> Stores.start(process)));

@@ -11,7 +11,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import io.tidewatch.events.Json;
-import io.tidewatch.stack.Ports;
+import io.tidewatch.sandbox.SandboxPorts;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -49,7 +49,7 @@ public final class Hook implements AutoCloseable {
     private volatile HttpHandler answer = status(204);
 
     public Hook() {
-        server = Http.serve(Ports.free(), null, this::receive);
+        server = Http.serve(SandboxPorts.free(), null, this::receive);
     }
 
     public static HttpHandler status(int status) {

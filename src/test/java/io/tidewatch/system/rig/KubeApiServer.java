@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.tidewatch.stack.Ports;
+import io.tidewatch.sandbox.SandboxPorts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,17 +19,17 @@ public final class KubeApiServer implements AutoCloseable {
     public final Program server;
     public final KubernetesClient admin;
     private final Path directory = Stores.directory("kubernetes");
-    private final int port = Ports.free();
+    private final int port = SandboxPorts.free();
     private final Program etcd;
 
     public KubeApiServer() throws IOException, GeneralSecurityException {
-        String store = "http://127.0.0.1:" + Ports.free();
+        String store = "http://127.0.0.1:" + SandboxPorts.free();
         etcd = new Program(
                 directory,
                 "etcd",
                 "--listen-client-urls=" + store,
                 "--advertise-client-urls=" + store,
-                "--listen-peer-urls=http://127.0.0.1:" + Ports.free());
+                "--listen-peer-urls=http://127.0.0.1:" + SandboxPorts.free());
         String key = Base64.getMimeEncoder()
                 .encodeToString(KeyPairGenerator.getInstance("RSA")
                         .generateKeyPair()

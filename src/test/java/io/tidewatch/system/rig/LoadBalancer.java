@@ -2,6 +2,7 @@ package io.tidewatch.system.rig;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.stack.Ports;
 import java.io.IOException;
 import java.net.URI;
@@ -23,7 +24,7 @@ public final class LoadBalancer implements AutoCloseable {
 
     public LoadBalancer(String... urls) {
         this.urls = List.of(urls);
-        server = Http.serve(Ports.free(), null, this::forward);
+        server = Http.serve(SandboxPorts.free(), null, this::forward);
     }
 
     public String url() {

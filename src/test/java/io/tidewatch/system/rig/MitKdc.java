@@ -3,6 +3,7 @@ package io.tidewatch.system.rig;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidewatch.sandbox.Kdc;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.stack.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +19,7 @@ public final class MitKdc implements AutoCloseable {
     private final Process process;
 
     public MitKdc() throws IOException, InterruptedException {
-        int port = Ports.free();
+        int port = SandboxPorts.free();
         Files.writeString(krb5Conf, """
                 [libdefaults]
                 default_realm = %1$s

@@ -2,9 +2,9 @@ package io.tidewatch.system.rig;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.settings.SettingsFile;
 import io.tidewatch.stack.JavaProcess;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.stack.ServiceProcess;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,8 +33,8 @@ public final class Rig implements AutoCloseable {
     public final JavaProcess poller;
     public final JavaProcess notification;
     public final JavaProcess archive;
-    public final ApiClient archiveApi = new ApiClient(Ports.free());
-    public final ApiClient history = new ApiClient(Ports.free());
+    public final ApiClient archiveApi = new ApiClient(SandboxPorts.free());
+    public final ApiClient history = new ApiClient(SandboxPorts.free());
 
     private final String name;
     private final Map<String, String> settings = new TreeMap<>();
@@ -75,10 +75,10 @@ public final class Rig implements AutoCloseable {
                 .set("history.port", "" + history.port())
                 .set("restore-points.filesystems", "file:");
 
-        int port = Ports.free();
+        int port = SandboxPorts.free();
         api = new ApiClient(port);
         notification = service("notification-service", port);
-        poller = service("poller-service", Ports.free());
+        poller = service("poller-service", SandboxPorts.free());
         archive = service("archive-service", archiveApi.port());
     }
 

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
-import io.tidewatch.stack.Ports;
+import io.tidewatch.sandbox.SandboxPorts;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Set;
@@ -19,7 +19,7 @@ import javax.net.ssl.SSLContext;
 public final class ScriptedCluster implements AutoCloseable {
     private static final Pattern JOB_ROUTE = Pattern.compile("/jobs/(\\w{32})(|/.*)");
 
-    private final int port = Ports.free();
+    private final int port = SandboxPorts.free();
     private final String prefix;
     private final SSLContext tls;
     private final Map<String, ScriptedJob> jobs = new ConcurrentSkipListMap<>();

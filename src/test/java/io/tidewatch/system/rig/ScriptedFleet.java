@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.stack.Ports;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -52,7 +53,7 @@ public final class ScriptedFleet implements AutoCloseable {
     }
 
     public final List<Member> clusters;
-    private final int port = Ports.free();
+    private final int port = SandboxPorts.free();
     private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
     private final Map<String, ScriptedJob> byId;
     private final AtomicLong requests = new AtomicLong();

@@ -2,8 +2,8 @@ package io.tidewatch.system.rig;
 
 import io.tidewatch.events.Topic;
 import io.tidewatch.sandbox.Kdc;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.stack.EmbeddedKafka;
-import io.tidewatch.stack.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ public final class SecuredKafka implements AutoCloseable {
     public static final String PASSWORD = "kafka-secret-0123";
 
     public final EmbeddedKafka broker;
-    private final int port = Ports.free();
+    private final int port = SandboxPorts.free();
     private final Kdc kdc;
     private final Path certificate;
 

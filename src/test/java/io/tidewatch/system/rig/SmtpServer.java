@@ -1,6 +1,6 @@
 package io.tidewatch.system.rig;
 
-import io.tidewatch.stack.Ports;
+import io.tidewatch.sandbox.SandboxPorts;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
 import jakarta.mail.internet.MimeMessage;
@@ -29,7 +29,7 @@ public final class SmtpServer implements AutoCloseable {
         }
     }
 
-    public final int port = Ports.free();
+    public final int port = SandboxPorts.free();
     public final List<Mail> letters = new CopyOnWriteArrayList<>();
 
     /** An SMTP code, or 0 to accept. */
