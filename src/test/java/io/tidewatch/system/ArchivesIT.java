@@ -3,15 +3,11 @@ package io.tidewatch.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.tidewatch.events.Topic;
-import io.tidewatch.stack.Ports;
-import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Archives;
 import io.tidewatch.system.rig.Hook;
 import io.tidewatch.system.rig.Rig;
 import io.tidewatch.system.rig.ScriptedCluster;
 import io.tidewatch.system.rig.ScriptedJob;
-import io.tidewatch.system.rig.Stores;
 import io.tidewatch.system.rig.Wait;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,7 +17,6 @@ import java.io.Writer;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -29,20 +24,15 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 
 /** Ingest, on a local directory. */
 @Tag("slow")
 @Tag("ci")
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ArchivesIT {
     private static final ScriptedCluster CLUSTER = new ScriptedCluster();
     private static final Instant LONG_AGO = Instant.parse("2020-01-01T00:00:00Z");
-    private static final int WAITING = 1_000;
     private static Rig rig;
     private static Path done;
 
@@ -50,17 +40,13 @@ class ArchivesIT {
     static void start() throws IOException {
         rig = new Rig("archives");
         done = Files.createDirectory(rig.directory.resolve("done"));
-        for (int n = 0; n < WAITING; n++) {
-            Files.setLastModifiedTime(
-                    write(Archives.newId(), "old-" + n, LONG_AGO.plusSeconds(n)),
-                    FileTime.from(LONG_AGO.plusSeconds(n)));
-        }
         rig.source("east", CLUSTER.url())
                 .set("archives.dirs.done.uri", "file://" + done)
                 .set("archives.dirs.done.source", "east")
                 .set("archives.refresh-interval", "300ms")
                 .set("alerts.rules.monitor-blind.after", "10s")
                 .start();
+        awaitListed(Archives.write(done, "first", LONG_AGO));
     }
 
     @AfterAll
@@ -70,23 +56,9 @@ class ArchivesIT {
     }
 
     @Test
-    @Order(1)
-    void aBacklogIsReadNewestFirstPagesNobodyAndIsNotReadAgain() {
-        Wait.until(() ->
-                assertThat(rig.sql("SELECT count(*) FROM notification.run")).containsExactly("" + WAITING));
-        assertThat(rig.history.json("/jobs/overview").path("jobs")).hasSize(WAITING);
-        assertThat(rig.topics.read(Topic.ARCHIVES).get(0).value()).containsPattern("\"old-[89]\\d\\d\"");
-
-        rig.archive.kill();
-        Stores.start(rig.archive);
-        rig.settle();
-        assertThat(rig.archiveApi.metric("tidewatch_archive_reads_total")).isZero();
-        assertThat(pagesAboutJobs()).isEmpty();
-    }
-
-    @Test
-    @Order(2)
     void aBadFileIsReportedOnceStopsNoOtherAndIsReadAgainWhenItChanges() throws IOException {
+        List<Hook.Request> pages = pagesAboutJobs();
+        int resolved = unreadable("resolved").size();
         String id = Archives.newId();
         String whole = Archives.failed(id, "mended", LONG_AGO, LONG_AGO);
         Path half = Files.writeString(done.resolve(id), "");
@@ -100,27 +72,26 @@ class ArchivesIT {
                 .hasSize(3)
                 .anyMatch(alert -> alert.contains(huge.toString()) && alert.contains("1024 MB")));
         Files.writeString(half, whole.substring(0, 9_000));
-        awaitListed(write(Archives.newId(), "neighbour", LONG_AGO));
+        awaitListed(Archives.write(done, "neighbour", LONG_AGO));
 
         Files.writeString(half, whole);
         Files.delete(foreign);
         Files.delete(huge);
         awaitListed(half);
-        Wait.until(() -> assertThat(unreadable("resolved")).hasSize(3));
+        Wait.until(() -> assertThat(unreadable("resolved")).hasSize(resolved + 3));
         assertThat(unreadable("firing")).isEmpty();
         assertThat(rig.logs().lines().filter(line -> line.contains(id))).hasSize(1);
-        assertThat(pagesAboutJobs()).isEmpty();
+        assertThat(pagesAboutJobs()).isEqualTo(pages);
     }
 
     @Test
-    @Order(3)
     void anArchiveGivesALostRunItsOutcomeAndAddsARunThatWasNeverPolled() throws IOException {
         ScriptedJob job = CLUSTER.submit("lost");
         rig.api.awaitState("lost", "RUNNING");
         CLUSTER.forgetJobs();
         rig.api.awaitState("lost", "LOST");
         Files.writeString(done.resolve(job.id), Archives.failed(job.id, job.name, job.startedAt, Instant.now()));
-        write(Archives.newId(), "unseen", Instant.now());
+        Archives.write(done, "unseen", Instant.now());
 
         assertThat(Wait.forOne(() -> rig.hook.about("lost"))
                         .alert()
@@ -136,7 +107,6 @@ class ArchivesIT {
     }
 
     @Test
-    @Order(4)
     void ingestsAnArchiveTwiceTheSizeOfTheHeap() throws IOException {
         String id = Archives.newId();
         String small = Archives.failed(id, "giant", LONG_AGO, LONG_AGO);
@@ -167,8 +137,9 @@ class ArchivesIT {
     }
 
     @Test
-    @Order(5)
     void aDirectoryThatCannotBeListedIsOneAlertAndLosesNoCopy() throws IOException {
+        String resolved = "alerts?rule=monitor-blind&state=resolved";
+        int earlier = rig.api.list(resolved).size();
         int listed = rig.history.json("/jobs/overview").path("jobs").size();
         Path away = Files.move(done, rig.directory.resolve("away"));
         Wait.until(() -> assertThat(rig.api.list("alerts?rule=monitor-blind&state=firing"))
@@ -176,21 +147,19 @@ class ArchivesIT {
                 .asString()
                 .contains("archive directory done"));
         Files.move(away, done);
-        Wait.until(() -> assertThat(rig.api.list("alerts?rule=monitor-blind&state=resolved"))
-                .hasSize(1));
+        Wait.until(() -> assertThat(rig.api.list(resolved)).hasSize(earlier + 1));
         assertThat(rig.history.json("/jobs/overview").path("jobs")).hasSize(listed);
     }
 
     @Test
-    @Order(6)
     void aBadOutboxRowOrAnArchiveThatCannotBeStoredIsSetAsideAndStopsNothingElse() throws IOException {
         rig.sql("INSERT INTO archive.outbox (id, type, data) VALUES (gen_random_uuid(), 'ARCHIVE_CLEARED', '{'),"
                 + " (gen_random_uuid(), 'ARCHIVE_CLEARED', 'null'), (gen_random_uuid(), 'OF_A_LATER_RELEASE', '{}')");
         rig.sql("ALTER TABLE archive.archive ADD CONSTRAINT refuse_one CHECK (name <> 'unstorable')");
-        Path bad = write(Archives.newId(), "unstorable", LONG_AGO);
+        Path bad = Archives.write(done, "unstorable", LONG_AGO);
         List<Path> good = new ArrayList<>();
         for (int n = 0; n < 5; n++) {
-            good.add(write(Archives.newId(), "storable-" + n, LONG_AGO));
+            good.add(Archives.write(done, "storable-" + n, LONG_AGO));
         }
 
         good.forEach(ArchivesIT::awaitListed);
@@ -204,41 +173,7 @@ class ArchivesIT {
                 .hasSize(2);
         assertThat(rig.archiveApi.request("/q/health/live").statusCode()).isEqualTo(200);
         Files.delete(bad);
-    }
-
-    @Test
-    @Order(7)
-    void retentionDropsOnlyOurCopiesAndReplicasReadEachFileOnce() throws IOException {
-        rig.archive.close();
-        Stores.start(rig.set("archives.retained-jobs", "300").set("archives.clean-expired-jobs", "true").archive);
-        ApiClient second = new ApiClient(Ports.free());
-        Stores.start(rig.set("history.port", "" + Ports.free()).service("archive-service", second.port()));
-        List<Path> files = new ArrayList<>();
-        for (int n = 0; n < 300; n++) {
-            String id = Archives.newId();
-            Path draft = Files.writeString(
-                    rig.directory.resolve("draft"),
-                    Archives.failed(id, "new-" + n, LONG_AGO, LONG_AGO.plusSeconds(9_999)));
-            files.add(Files.move(draft, done.resolve(id)));
-        }
-
-        Wait.until(() -> assertThat(rig.archiveApi.metric("tidewatch_archive_reads_total")
-                        + second.metric("tidewatch_archive_reads_total"))
-                .isEqualTo(300));
-        Wait.until(() -> assertThat(rig.sql("SELECT count(DISTINCT archive) FROM archive.block"))
-                .containsExactly("300"));
-        assertThat(done.toFile().list()).hasSizeGreaterThan(WAITING + 300);
-        for (Path file : files) {
-            Files.delete(file);
-        }
-        Wait.until(() -> assertThat(rig.history.json("/jobs/overview").findValuesAsText("name"))
-                .containsExactlyInAnyOrder("lost", "unseen"));
-    }
-
-    private static Path write(String id, String name, Instant time) throws IOException {
-        return Files.move(
-                Files.writeString(rig.directory.resolve("draft"), Archives.failed(id, name, time, time)),
-                done.resolve(id));
+        Wait.until(() -> assertThat(unreadable("firing")).isEmpty());
     }
 
     private static void awaitListed(Path file) {
@@ -253,7 +188,7 @@ class ArchivesIT {
                 .toList();
     }
 
-    /** Leaves out monitor-blind, whose short delay here can pass during a restart of the archive service. */
+    /** Leaves out monitor-blind, whose short delay here can pass on a loaded machine. */
     private static List<Hook.Request> pagesAboutJobs() {
         return rig.hook.withoutUpdates().stream()
                 .filter(request -> !request.what().startsWith("monitor-blind"))

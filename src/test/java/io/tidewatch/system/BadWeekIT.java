@@ -2,7 +2,6 @@ package io.tidewatch.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Path;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.sandbox.FlinkApplication;
 import io.tidewatch.sandbox.FlinkCluster;
@@ -17,6 +16,7 @@ import io.tidewatch.system.rig.Stores;
 import io.tidewatch.system.rig.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -27,25 +27,19 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.params.AfterParameterizedClassInvocation;
-import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * The faults of an on-call week, on each real Flink, with the default thresholds. What Flink mends pages nobody, and
- * what it cannot mend pages once. Each test can run alone, and {@code -Dflink=V1_20} picks one version.
+ * what it cannot mend pages once. Each test has its own clusters, and {@code -Dflink=V1_20} picks one version.
  */
 @Tag("slow")
 @ParameterizedClass
 @MethodSource("versions")
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class BadWeekIT {
     /** The distance between two jobs' first counts, and more than any of them counts here. */
     private static final long COUNT_RANGE = 1_000_000;
@@ -53,22 +47,21 @@ class BadWeekIT {
     /** One more than a restart loop takes, so that a second page would show. */
     private static final int REPEATS = 4;
 
-    private static final Deque<AutoCloseable> STARTED = new ArrayDeque<>();
+    private final Deque<AutoCloseable> started = new ArrayDeque<>();
 
-    private static Rig rig;
+    private Rig rig;
     /** Two JobManagers behind a load balancer, with the default scheduler, which restarts region by region. */
-    private static FlinkCluster highlyAvailable;
+    private FlinkCluster highlyAvailable;
 
     /** With the adaptive scheduler. Its jobs write their checkpoints side by side in one directory. */
-    private static FlinkCluster adaptive;
+    private FlinkCluster adaptive;
 
-    private static long lastFirstCount;
+    private long lastFirstCount;
 
     @Parameter
     FlinkVersion version;
 
     private final List<Job> jobs = new ArrayList<>();
-    private int earlierMessages;
 
     private record Job(JobPlan plan, long firstCount, FlinkJob run) {}
 
@@ -77,8 +70,8 @@ class BadWeekIT {
         return only == null ? Stream.of(FlinkVersion.values()) : Stream.of(FlinkVersion.valueOf(only));
     }
 
-    @BeforeParameterizedClassInvocation
-    static void start(FlinkVersion version) {
+    @BeforeEach
+    void start() {
         rig = closedAtTheEnd(new Rig("week"));
         ZooKeeper zooKeeper = closedAtTheEnd(new ZooKeeper(version, Stores.HOME, rig.directory.resolve("zookeeper")));
         Stores.start(zooKeeper);
@@ -111,47 +104,30 @@ class BadWeekIT {
         rig.start();
     }
 
-    private static void watch(String source, String url, FlinkCluster cluster) {
+    private void watch(String source, String url, FlinkCluster cluster) {
         rig.source(source, url)
                 .set("archives.dirs." + source + ".uri", cluster.archives())
                 .set("archives.dirs." + source + ".source", source);
     }
 
-    private static <T extends AutoCloseable> T closedAtTheEnd(T started) {
-        STARTED.push(started);
-        return started;
+    private <T extends AutoCloseable> T closedAtTheEnd(T server) {
+        started.push(server);
+        return server;
     }
 
-    @AfterParameterizedClassInvocation
-    static void stop() throws Exception {
+    @AfterEach
+    void stop() throws Exception {
         Files.write(
                 rig.directory.resolve("messages.jsonl"),
                 rig.hook.requests().stream()
                         .map(message -> message.body().toString())
                         .toList());
-        while (!STARTED.isEmpty()) {
-            STARTED.pop().close();
-        }
-    }
-
-    @BeforeEach
-    void skipEarlierMessages() {
-        earlierMessages = rig.hook.requests().size();
-    }
-
-    /** So that the next test's faults do not hit them. */
-    @AfterEach
-    void cancelJobs() {
-        for (Job job : jobs) {
-            if (job.run().isLive()) {
-                job.run().cancel();
-                job.run().awaitState("CANCELED");
-            }
+        while (!started.isEmpty()) {
+            started.pop().close();
         }
     }
 
     @Test
-    @Order(1)
     void faultsThatFlinkMendsPageNobody() {
         Job forward =
                 run(highlyAvailable, JobPlan.named("forward").forwardOnly(4).restarting());
@@ -181,7 +157,7 @@ class BadWeekIT {
                 .isStrictlyBetween(keyed.firstCount(), keyed.firstCount() + COUNT_RANGE);
         awaitHealthy(forward, redeployed, rescaled);
 
-        assertThat(messages()).extracting(BadWeekIT::describe).isEmpty();
+        assertThat(rig.hook.requests()).extracting(BadWeekIT::describe).isEmpty();
         // A run that is wrongly lost, or a second one that is wrongly live, would page only later.
         Wait.until(() -> assertThat(rig.api.list("runs"))
                 .extracting(run ->
@@ -190,7 +166,6 @@ class BadWeekIT {
     }
 
     @Test
-    @Order(2)
     void taskManagersThatAreLostAgainAndAgainPageOnceForEachJob() {
         Job forward = run(
                 highlyAvailable, JobPlan.named("forward-loop").forwardOnly(4).restarting());
@@ -208,7 +183,6 @@ class BadWeekIT {
     }
 
     @Test
-    @Order(3)
     void aJobManagerCrashLoopPagesOnce() {
         Job job = run(highlyAvailable, JobPlan.named("crash-loop").restarting());
         awaitHealthy(job);
@@ -224,7 +198,6 @@ class BadWeekIT {
     }
 
     @Test
-    @Order(4)
     void aFailureBesideANeighbourPagesOnceAndNeverWithTheNeighboursCheckpoint() {
         // They have the same operators, so Flink would restore one from the other's checkpoint without a word.
         Job neighbour = run(adaptive, JobPlan.named("neighbour").checkpointEvery(Duration.ofMillis(250)));
@@ -247,7 +220,6 @@ class BadWeekIT {
     }
 
     @Test
-    @Order(5)
     void anApplicationWhoseMainThrowsPagesOnce() throws IOException {
         Path directory = rig.directory.resolve("application");
         JobPlan plan = JobPlan.named("never submitted").with("sandbox.main-throws", "true");
@@ -280,25 +252,21 @@ class BadWeekIT {
     }
 
     /** Each has taken a new checkpoint, and Tidewatch has judged all that it saw until then. */
-    private static void awaitHealthy(Job... jobs) {
+    private void awaitHealthy(Job... jobs) {
         awaitCheckpoints(jobs);
         rig.settle();
     }
 
     /** The message that resolves an alert has a restore point too. */
-    private static void cancelAndAwaitResolved(Job... jobs) {
+    private void cancelAndAwaitResolved(Job... jobs) {
         Stream.of(jobs).forEach(job -> job.run().cancel());
         for (Job job : jobs) {
             Wait.until(() -> assertThat(rig.hook.told(job.plan().name())).endsWith("restart-loop resolved"));
         }
     }
 
-    private List<Hook.Request> messages() {
-        return rig.hook.requests().stream().skip(earlierMessages).toList();
-    }
-
     private List<Hook.Request> pages() {
-        return messages().stream()
+        return rig.hook.requests().stream()
                 .filter(message -> message.what().endsWith(" firing")
                         && !message.alert().path("update").asBoolean())
                 .toList();
@@ -310,7 +278,10 @@ class BadWeekIT {
                 () -> assertThat(pages()).extracting(BadWeekIT::ruleAndSubject).contains(expected));
         rig.settle();
         assertThat(pages())
-                .as(() -> messages().stream().map(BadWeekIT::describe).toList().toString())
+                .as(() -> rig.hook.requests().stream()
+                        .map(BadWeekIT::describe)
+                        .toList()
+                        .toString())
                 .extracting(BadWeekIT::ruleAndSubject)
                 .containsExactlyInAnyOrder(expected);
     }
@@ -325,7 +296,7 @@ class BadWeekIT {
         return message.what() + ": " + message.alert().path("summary").asText();
     }
 
-    private static List<JsonNode> restorePoints(String job) {
+    private List<JsonNode> restorePoints(String job) {
         return rig.hook.withUpdatesAbout(job).stream()
                 .map(message -> message.alert().path("restorePoint"))
                 .toList();

@@ -1,6 +1,7 @@
 package io.tidewatch.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.tidewatch.events.CloudEvent;
 import io.tidewatch.events.EventType;
@@ -23,23 +24,17 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
-import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Things break around Tidewatch while jobs fail. */
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class FaultsIT {
     private static final String[] STATE = {"source", "cluster", "job", "run", "snapshot", "alert", "delivery"};
-    private static final List<ScriptedCluster> CLUSTERS =
+
+    private final List<ScriptedCluster> clusters =
             Stream.generate(ScriptedCluster::new).limit(5).toList();
-    private static Rig rig;
+    private Rig rig;
 
     enum Fault {
         POLLER_KILLED,
@@ -48,8 +43,8 @@ class FaultsIT {
         POSTGRES_STOPPED
     }
 
-    @BeforeAll
-    static void start() {
+    @BeforeEach
+    void start() {
         rig = new Rig("faults").set("alerts.storm.after", "1000").set("alerts.receivers.ops.timeout", "5s");
         // So that a short outage does what one of minutes would: sends fail, and have to be made again.
         rig.setPlatform("mp.messaging.outgoing.events.delivery.timeout.ms", "4000")
@@ -57,18 +52,17 @@ class FaultsIT {
                 .setPlatform("mp.messaging.outgoing.events.max.block.ms", "200")
                 // The client then lists its settings.
                 .setPlatform("quarkus.log.category.\"org.apache.kafka.common.config\".level", "INFO");
-        CLUSTERS.forEach(cluster -> rig.source("c" + CLUSTERS.indexOf(cluster), cluster.url()));
+        clusters.forEach(cluster -> rig.source("c" + clusters.indexOf(cluster), cluster.url()));
         rig.start();
     }
 
-    @AfterAll
-    static void stop() {
+    @AfterEach
+    void stop() {
         rig.close();
-        CLUSTERS.forEach(ScriptedCluster::close);
+        clusters.forEach(ScriptedCluster::close);
     }
 
     @Test
-    @Order(1)
     void unchangedJobsCostNoEventAndNoWrite() {
         rig.settle();
         int idle = writesOverTwoHeartbeats();
@@ -86,7 +80,7 @@ class FaultsIT {
         assertThat(List.of(idle, busy)).containsOnly(38);
     }
 
-    private static int writesOverTwoHeartbeats() {
+    private int writesOverTwoHeartbeats() {
         List<String> tables = rig.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'notification'");
         List<String> before = rig.rows(tables.toArray(String[]::new));
         rig.settle();
@@ -96,10 +90,22 @@ class FaultsIT {
                 .count();
     }
 
-    @ParameterizedTest
-    @EnumSource
-    @Order(2)
-    void aFaultAmidAHundredFailuresLosesNoneAndOpensNoneTwice(Fault fault) throws InterruptedException {
+    /** The replays read the history that the faults have left in the topics. */
+    @Test
+    void faultsLoseNothingAndAReplayRepeatsNothing() throws Exception {
+        theKafkaClientRetriesInOrder();
+        for (Fault fault : Fault.values()) {
+            assertThatCode(() -> aFaultAmidAHundredFailuresLosesNoneAndOpensNoneTwice(fault))
+                    .as(fault.name())
+                    .doesNotThrowAnyException();
+        }
+        anUnreadableRecordIsSetAsideAndTheNextIsConsumed();
+        replayingTheTopicsChangesNoRowAndSendsNothing();
+        aDatabaseThatWasEmptiedIsFilledAgainFromKafka();
+        aJobsTopicThatWasMadeAgainIsReadFromItsStart();
+    }
+
+    private void aFaultAmidAHundredFailuresLosesNoneAndOpensNoneTwice(Fault fault) throws InterruptedException {
         List<ScriptedJob> jobs = submit(fault.name());
         Server victim = switch (fault) {
             case POLLER_KILLED -> rig.poller;
@@ -147,9 +153,7 @@ class FaultsIT {
                 .hasSameSizeAs(failed));
     }
 
-    @Test
-    @Order(3)
-    void anUnreadableRecordIsSetAsideAndTheNextIsConsumed() {
+    private void anUnreadableRecordIsSetAsideAndTheNextIsConsumed() {
         Map<String, String> stamped = CloudEvent.of(new Heartbeat("x", Instant.now()), "test", UUID.randomUUID(), null)
                 .headers();
         for (int partition = 0; partition < 12; partition++) {
@@ -159,13 +163,13 @@ class FaultsIT {
         rig.topics.send(Topic.CLUSTERS, 0, "not json", Map.of("ce_type", "io.tidewatch.cluster.discovered"));
         // Readable, but refused by the database.
         rig.sql("ALTER TABLE notification.job ADD CHECK (name <> 'refused')");
-        CLUSTERS.get(0).submit("refused");
+        clusters.get(0).submit("refused");
         // Neither an outage nor bad data, as a bug would be.
         rig.sql("CREATE FUNCTION bug() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'a bug'; END $$");
         rig.sql(
                 "CREATE TRIGGER bug BEFORE INSERT ON notification.job FOR EACH ROW WHEN (NEW.name = 'refused by a bug') EXECUTE FUNCTION bug()");
-        CLUSTERS.get(0).submit("refused by a bug");
-        CLUSTERS.get(0).submit("after").fail("Boom");
+        clusters.get(0).submit("refused by a bug");
+        clusters.get(0).submit("after").fail("Boom");
 
         rig.hook.await("after", "job-failed firing");
         Wait.until(() -> assertThat(rig.topics.read(Topic.DEAD_LETTERS))
@@ -176,9 +180,7 @@ class FaultsIT {
                         !TopicProbe.header(letter, "dead-letter-reason").isBlank()));
     }
 
-    @Test
-    @Order(4)
-    void replayingTheTopicsChangesNoRowAndSendsNothing() throws Exception {
+    private void replayingTheTopicsChangesNoRowAndSendsNothing() throws Exception {
         rig.poller.close();
         rig.archive.close();
         int records = rig.topics.read(Topic.JOBS).size()
@@ -208,9 +210,7 @@ class FaultsIT {
         assertThat(sent()).isEqualTo(sent);
     }
 
-    @Test
-    @Order(5)
-    void aDatabaseThatWasEmptiedIsFilledAgainFromKafka() {
+    private void aDatabaseThatWasEmptiedIsFilledAgainFromKafka() {
         String failures = "SELECT id FROM notification.alert WHERE rule = 'job-failed' ORDER BY id";
         List<String> before = rig.sql(failures);
         rig.stop();
@@ -219,28 +219,24 @@ class FaultsIT {
         Wait.until(() -> assertThat(rig.sql(failures)).isNotEmpty().isEqualTo(before));
     }
 
-    @Test
-    void theKafkaClientRetriesInOrder() {
+    private void theKafkaClientRetriesInOrder() {
         assertThat(List.of("enable.idempotence = true", "retries = " + Integer.MAX_VALUE))
                 .allMatch(rig.poller::hasLogged);
     }
 
-    @Test
-    @Order(6)
-    @Tag("slow")
-    void aJobsTopicThatWasMadeAgainIsReadFromItsStart() throws Exception {
+    private void aJobsTopicThatWasMadeAgainIsReadFromItsStart() throws Exception {
         rig.stop();
         try (Admin admin = rig.topics.admin()) {
             admin.deleteTopics(List.of(Topic.JOBS.named(rig.topics.prefix())))
                     .all()
                     .get();
         }
-        CLUSTERS.get(1).submit("anew").fail("Boom");
+        clusters.get(1).submit("anew").fail("Boom");
         rig.start();
         rig.hook.await("anew", "job-failed firing");
     }
 
-    private static List<Integer> sent() {
+    private List<Integer> sent() {
         return List.of(
                 rig.hook.requests().size(),
                 rig.topics.read(Topic.ALERTS).size(),
@@ -248,9 +244,9 @@ class FaultsIT {
                 rig.topics.read(Topic.DEAD_LETTERS).size());
     }
 
-    private static List<ScriptedJob> submit(String prefix) {
+    private List<ScriptedJob> submit(String prefix) {
         List<ScriptedJob> jobs = IntStream.range(0, 100)
-                .mapToObj(n -> CLUSTERS.get(n % CLUSTERS.size()).submit(prefix + n))
+                .mapToObj(n -> clusters.get(n % clusters.size()).submit(prefix + n))
                 .toList();
         Wait.until(() -> assertThat(
                         rig.sql("SELECT id FROM notification.run WHERE snapshots IS NOT NULL AND starts_with(name, '"

@@ -24,13 +24,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.awaitility.Awaitility;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.params.AfterParameterizedClassInvocation;
-import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -39,18 +36,18 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("slow")
 @ParameterizedClass
 @EnumSource(FlinkVersion.class)
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class FlowIT {
     private static final String ENRICH = "enrich-from-db";
 
-    private static Rig rig;
-    private static FlinkCluster flink;
+    private Rig rig;
+    private FlinkCluster flink;
 
     @Parameter
     FlinkVersion version;
 
-    @BeforeParameterizedClassInvocation
-    static void start(FlinkVersion version) {
+    /** Anew for each test, since garbage slows every job of a TaskManager. */
+    @BeforeEach
+    void start() {
         rig = new Rig("flow");
         Map<String, String> settings = Map.of(
                 "taskmanager.numberOfTaskSlots", "24",
@@ -66,25 +63,25 @@ class FlowIT {
         rig.source("east", flink.url()).set("metrics-interval", "4s").start();
     }
 
-    @AfterParameterizedClassInvocation
-    static void stop() {
+    @AfterEach
+    void stop() {
         rig.close();
         flink.close();
     }
 
     /** Advice about flow too, but not that about a restart. */
-    private static List<JsonNode> alerts(String job) {
+    private List<JsonNode> alerts(String job) {
         return rig.api.list("alerts").stream()
                 .filter(alert -> alert.at("/job/name").asText().equals(job))
                 .filter(alert -> !alert.path("rule").asText().equals("job-restarted"))
                 .toList();
     }
 
-    private static List<String> rules(String job) {
+    private List<String> rules(String job) {
         return alerts(job).stream().map(alert -> alert.path("rule").asText()).toList();
     }
 
-    private static String awaitWords(String job, String rule) {
+    private String awaitWords(String job, String rule) {
         Awaitility.await()
                 .atMost(Duration.ofMinutes(3))
                 .pollInterval(Duration.ofSeconds(1))
@@ -93,18 +90,17 @@ class FlowIT {
         return alert.path("summary").asText() + " " + alert.path("cause").asText();
     }
 
-    private static List<JsonNode> flow(String job) {
+    private List<JsonNode> flow(String job) {
         return rig.api.list(
                 "runs/" + rig.api.awaitRun(job, run -> true).path("id").asText() + "/flow?since=1h");
     }
 
-    private static void awaitRecords(String job) {
+    private void awaitRecords(String job) {
         Wait.until(() -> assertThat(flow(job))
                 .anyMatch(reading -> reading.path("recordsPerSecond").asDouble() > 0));
     }
 
     @Test
-    @Order(1)
     void eachTroubleIsOneAlertThatNamesItsOperatorAndHealthyJobsSendNothing() throws Exception {
         List<JobPlan> plans = List.of(
                 orders("healthy", "readers=2", "backlog-gauge"),
@@ -117,7 +113,7 @@ class FlowIT {
                 orders("idle-subtask", "readers=2"),
                 orders("dry", "backlog-gauge"));
         Map<String, FlinkJob> jobs = plans.stream().collect(toMap(JobPlan::name, flink::submit));
-        jobs.keySet().forEach(FlowIT::awaitRecords);
+        jobs.keySet().forEach(this::awaitRecords);
         jobs.get("catching-up").make("behind");
         jobs.get("catching-up").make("null");
         jobs.get("marked-idle").make("idle");
@@ -174,7 +170,6 @@ class FlowIT {
     }
 
     @Test
-    @Order(2)
     void eachFailureIsDiagnosedInItsFirstMessage() throws Exception {
         FlinkJob counting = flink.submit(JobPlan.named("changed"));
         counting.awaitCheckpoint();
@@ -203,22 +198,20 @@ class FlowIT {
         assertThat(changed.path("retryHelps").asBoolean(true)).isFalse();
     }
 
-    /** Last, since it slows every job of the TaskManager. */
     @Test
-    @Order(3)
     void garbageCollectionIsToldFromLoad() throws IOException {
         flink.submit(orders("garbage", "orders-per-second=200")).make("garbage");
 
         assertThat(awaitWords("garbage", "backpressure")).contains(ENRICH + " is slowed by garbage collection");
     }
 
-    private static JsonNode diagnosis(String job, String category) {
+    private JsonNode diagnosis(String job, String category) {
         JsonNode diagnosis = Wait.forOne(() -> rig.hook.about(job)).alert().path("diagnosis");
         assertThat(diagnosis.path("category").asText()).as("%s", diagnosis).isEqualTo(category);
         return diagnosis;
     }
 
-    private static String explain(String job) throws Exception {
+    private String explain(String job) throws Exception {
         return Command.run("explain", job, "--url", rig.api.url()).out();
     }
 }

@@ -33,11 +33,8 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
@@ -51,7 +48,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("slow")
 @ParameterizedClass
 @EnumSource(FlinkVersion.class)
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class KerberizedRestoreIT {
     private static Kdc kdc;
     private static HadoopCluster lake;
@@ -135,7 +131,6 @@ class KerberizedRestoreIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"cancelled", "failed", "killed"})
-    @Order(1)
     void tenOfTenAnswersAreTheNewestWholeCheckpointAndItRestores(String ending) {
         List<JobPlan> plans = IntStream.range(0, 10)
                 .mapToObj(n -> n < 2 ? rocksDb(ending + n) : JobPlan.named(ending + n))
@@ -185,7 +180,6 @@ class KerberizedRestoreIT {
 
     @ParameterizedTest
     @MethodSource("kindsOfState")
-    @Order(2)
     void eachStateFileIsNeeded(JobPlan plan) {
         FlinkJob job = flink.submit(plan);
         job.awaitCheckpoint();
@@ -227,7 +221,6 @@ class KerberizedRestoreIT {
     }
 
     @Test
-    @Order(3)
     void aSavepointRestoresAndIsTheAnswerUntilTheRestoredJobHasItsOwn() {
         FlinkJob job = flink.submit(rocksDb("stopped"));
         job.awaitCheckpoint();
@@ -250,7 +243,6 @@ class KerberizedRestoreIT {
     }
 
     @Test
-    @Order(4)
     void fallsBackFromTruncatedMetadataButNotFromAForbiddenRoot() {
         FlinkJob job = flink.submit(JobPlan.named("torn"));
         job.awaitCheckpoint();
@@ -278,8 +270,11 @@ class KerberizedRestoreIT {
     }
 
     @Test
-    @Order(5)
     void leftoversKnowsThatALiveJobUsesADeadJobsFiles() throws Exception {
+        FlinkJob kept = flink.submit(JobPlan.named("kept"));
+        kept.awaitCheckpoint();
+        end(kept);
+        assertThat(point("kept").path("status").asText()).isEqualTo("verified");
         FlinkJob unused = flink.submit(JobPlan.named("chain"));
         unused.awaitCheckpoint();
         end(unused);
@@ -307,16 +302,21 @@ class KerberizedRestoreIT {
                 .asString()
                 .contains("unused");
         assertThat(lines)
-                .filteredOn(line -> line.startsWith("cancelled5"))
+                .filteredOn(line -> line.startsWith("kept"))
                 .singleElement()
                 .asString()
-                .contains("the restore point of cancelled5");
+                .contains("the restore point of kept");
         assertThat(lines).noneMatch(line -> line.contains(live.id()));
+        end(live);
     }
 
     @Test
-    @Order(6)
     void archivesAreReadFromBothClustersAtOnce() throws IOException {
+        FlinkJob cancelled = flink.submit(JobPlan.named("lake-cancelled"));
+        FlinkJob failed = flink.submit(JobPlan.named("lake-failed"));
+        Stream.of(cancelled, failed).forEach(job -> rig.api.awaitState(job.id(), "RUNNING"));
+        end(cancelled);
+        failed.fail("Boom");
         String id = Archives.newId();
         byte[] archive = Archives.failed(id, "pond", Instant.EPOCH.plusSeconds(1), Instant.EPOCH.plusSeconds(2))
                 .getBytes(UTF_8);
@@ -328,8 +328,8 @@ class KerberizedRestoreIT {
                     return files.rename(new Path("/draft"), new Path("/" + id));
                 });
         Wait.until(() -> assertThat(rig.history.json("/jobs/overview").findValuesAsText("name"))
-                .contains("pond", "cancelled0", "failed9"));
-        assertThat(rig.api.list("runs?job=failed5")).hasSize(1);
+                .contains("pond", "lake-cancelled", "lake-failed"));
+        assertThat(rig.api.list("runs?job=lake-failed")).hasSize(1);
     }
 
     private static JobPlan rocksDb(String name) {

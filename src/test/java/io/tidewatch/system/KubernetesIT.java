@@ -7,7 +7,7 @@ import io.tidewatch.sandbox.FlinkCluster;
 import io.tidewatch.sandbox.FlinkJob;
 import io.tidewatch.sandbox.FlinkVersion;
 import io.tidewatch.sandbox.JobPlan;
-import io.tidewatch.stack.Ports;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.system.rig.Command;
 import io.tidewatch.system.rig.Hook;
 import io.tidewatch.system.rig.KubeApiServer;
@@ -23,15 +23,11 @@ import java.time.Instant;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 
 /** A real kube-apiserver. A Service of type ExternalName leads to a cluster on loopback. */
 @Tag("slow")
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class KubernetesIT {
     private static KubeApiServer kubernetes;
     private static Rig rig;
@@ -118,9 +114,17 @@ class KubernetesIT {
                 .toList());
     }
 
+    /** It starts with no rights, and ends with those of the manual. */
     @Test
-    @Order(1)
-    void missingRightsAreOneAlertThatNamesThem() throws Exception {
+    void aClusterIsWatchedAsFarAsTheRoleAllows() throws Exception {
+        missingRightsAreOneAlertThatNamesThem();
+        aRealClusterIsFoundItsFailureAlertsAndItsDeletionIsNoticed();
+        theOperatorsUpgradeAndSuspensionAreNoAlert();
+        afterItsWatchIsCutAJobManagerThatCannotStartIsFoundWithItsReason();
+        sessionJobsAreWatchedOnceTheRoleAllowsItAndTheOperatorHasThem();
+    }
+
+    private void missingRightsAreOneAlertThatNamesThem() throws Exception {
         JsonNode blind = Wait.forOne(rig.hook::requests).alert();
         assertThat(blind.path("cause").asText())
                 .contains("list and watch services in flink", "pods in flink", "flinkdeployments.flink.apache.org");
@@ -129,7 +133,7 @@ class KubernetesIT {
                 .containsPattern("FAULT source k8s: .*services in flink");
 
         install("FlinkDeployment", "flinkdeployments");
-        // The role of 0.1.0. A later test binds exactly the rights that the manual gives.
+        // The role of 0.1.0. A later step binds exactly the rights that the manual gives.
         kubernetes.apply(roleOfTheManual().replace(", flinksessionjobs", ""));
         kubernetes.apply("""
                 apiVersion: rbac.authorization.k8s.io/v1
@@ -144,9 +148,7 @@ class KubernetesIT {
                 .containsExactly("monitor-blind firing", "monitor-blind resolved"));
     }
 
-    @Test
-    @Order(2)
-    void aRealClusterIsFoundItsFailureAlertsAndItsDeletionIsNoticed() {
+    private void aRealClusterIsFoundItsFailureAlertsAndItsDeletionIsNoticed() {
         try (FlinkCluster flink = new FlinkCluster(FlinkVersion.V2_3, Stores.HOME, rig.directory.resolve("flink"))) {
             Stores.start(flink);
             serve("session", "type: flink-native-kubernetes", flink.url());
@@ -172,9 +174,7 @@ class KubernetesIT {
         }
     }
 
-    @Test
-    @Order(3)
-    void theOperatorsUpgradeAndSuspensionAreNoAlert() {
+    private void theOperatorsUpgradeAndSuspensionAreNoAlert() {
         try (ScriptedCluster cluster = new ScriptedCluster()) {
             cluster.submit("operated");
             operate("running", "STABLE", "READY");
@@ -205,15 +205,13 @@ class KubernetesIT {
         }
     }
 
-    @Test
-    @Order(4)
-    void afterItsWatchIsCutAJobManagerThatCannotStartIsFoundWithItsReason() throws IOException {
+    private void afterItsWatchIsCutAJobManagerThatCannotStartIsFoundWithItsReason() throws IOException {
         kubernetes.server.close();
         Wait.until(() -> assertThat(rig.logs()).contains("Cannot list source k8s: Kubernetes cannot be asked"));
         kubernetes.server.start();
         kubernetes.awaitReady();
 
-        serve("broken", "team: data", "http://localhost:" + Ports.free());
+        serve("broken", "team: data", "http://localhost:" + SandboxPorts.free());
         kubernetes.apply("""
                 apiVersion: v1
                 kind: Pod
@@ -243,9 +241,7 @@ class KubernetesIT {
         assertThat(rig.logs()).doesNotContain("io.fabric8");
     }
 
-    @Test
-    @Order(5)
-    void sessionJobsAreWatchedOnceTheRoleAllowsItAndTheOperatorHasThem() throws Exception {
+    private void sessionJobsAreWatchedOnceTheRoleAllowsItAndTheOperatorHasThem() throws Exception {
         assertThat(doctor())
                 .contains("cluster(s). FlinkSessionJobs are not watched")
                 .doesNotContain("FAULT source k8s");

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import io.tidewatch.events.Json;
-import io.tidewatch.stack.Ports;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Archives;
 import io.tidewatch.system.rig.Dashboard;
@@ -24,34 +24,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 
 /** What the pages show when things are wrong. A picture of each stays beside the logs. */
 @Tag("slow")
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class PagesIT {
     private static final String SQL =
             "insert-into_default_catalog.default_database." + "orders_enriched_with_customers,".repeat(9);
     private static final String HOSTILE = "<b>订单</b> \u202eevil {name} 🚀 " + "W".repeat(200);
-    private static final ScriptedCluster WEST = new ScriptedCluster();
-    private static final ScriptedCluster NORTH = new ScriptedCluster();
 
-    private static Dashboard dashboard;
-    private static ApiClient api;
+    private final ScriptedCluster west = new ScriptedCluster();
+    private final ScriptedCluster north = new ScriptedCluster();
 
-    @BeforeAll
-    static void start() {
+    private Dashboard dashboard;
+    private ApiClient api;
+
+    @BeforeEach
+    void start() {
         dashboard = new Dashboard(
                 "pages",
-                rig -> rig.source("west", WEST.url())
-                        .source("north", NORTH.url())
+                rig -> rig.source("west", west.url())
+                        .source("north", north.url())
                         .set("metrics-interval", "2s")
                         .set("archives.refresh-interval", "1s")
                         .set("archives.dirs.one.uri", directory(rig, "archives-1"))
@@ -70,7 +66,7 @@ class PagesIT {
             Files.writeString(directory.resolve("core-site.xml"), site.formatted("fs.defaultFS", "file:///"));
             Files.writeString(
                     directory.resolve("yarn-site.xml"),
-                    site.formatted("yarn.resourcemanager.address", "127.0.0.1:" + Ports.free()));
+                    site.formatted("yarn.resourcemanager.address", "127.0.0.1:" + SandboxPorts.free()));
             return directory.toString();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -82,22 +78,18 @@ class PagesIT {
         return "file:" + rig.directory.resolve(name);
     }
 
-    @AfterAll
-    static void stop() {
-        if (dashboard != null) {
-            dashboard.close();
-        }
-        WEST.close();
-        NORTH.close();
-    }
-
     @AfterEach
-    void closePages() {
-        dashboard.closePages();
+    void stop() {
+        try (west;
+                north;
+                Dashboard started = dashboard) {
+            if (started != null) {
+                started.closePages();
+            }
+        }
     }
 
     @Test
-    @Order(1)
     void aJobsPageHasItsFlowItsGraphAndItsRuns() {
         ScriptedJob earlier = dashboard.submit("payments");
         dashboard.fail(earlier, "Connection refused: payments-db:5432");
@@ -133,7 +125,6 @@ class PagesIT {
     }
 
     @Test
-    @Order(2)
     void aFirstCheckIsShownAsUnderWayAndThenItsResult() {
         Page page = dashboard.browser.page(Map.of("X-User", "reader"));
         String address = dashboard.rig.api.url() + dashboard.pageOf(dashboard.submit("checked"));
@@ -145,10 +136,9 @@ class PagesIT {
     }
 
     @Test
-    @Order(3)
     void aStormsPageHasAllItsJobsAndSaysWhatClosingReaches() {
         List<ScriptedJob> jobs = IntStream.rangeClosed(1, 13)
-                .mapToObj(number -> NORTH.submit("etl-" + number))
+                .mapToObj(number -> north.submit("etl-" + number))
                 .toList();
         jobs.forEach(job -> api.awaitState(job.id, "RUNNING"));
         jobs.forEach(job -> job.fail("Name node is in safe mode"));
@@ -178,15 +168,14 @@ class PagesIT {
     }
 
     @Test
-    @Order(4)
     void whatCannotBeSeenOrReachesNobodySaysSo() {
-        ScriptedJob hung = WEST.submit("inventory");
-        ScriptedJob unrouted = WEST.submit(HOSTILE);
+        ScriptedJob hung = west.submit("inventory");
+        ScriptedJob unrouted = west.submit(HOSTILE);
         Stream.of("eu", "us").forEach(region -> dashboard.submit(SQL + region).reading());
         String link = dashboard.fail(unrouted, HOSTILE);
         String jobPage = dashboard.pageOf(hung);
         Page fleet = dashboard.open("reader", "/");
-        WEST.override("/jobs/overview", exchange -> {});
+        west.override("/jobs/overview", exchange -> {});
 
         Locator row = fleet.locator("tr.stale");
         row.waitFor();
@@ -201,7 +190,7 @@ class PagesIT {
                 .contains("reached nobody");
         Page clusters = dashboard.open("reader", "/clusters?q=+");
         assertThat(clusters.locator("#cluster-west").innerText())
-                .contains(WEST.url(), "unreachable", "since", "not known");
+                .contains(west.url(), "unreachable", "since", "not known");
         assertThat(clusters.locator("tbody tr").first().innerText())
                 .contains("source lake", "cannot be read", "since", "What to do");
         dashboard.inspect("clusters", clusters);
@@ -234,7 +223,6 @@ class PagesIT {
     }
 
     @Test
-    @Order(5)
     void theHistoryLinkOpensItsOwnRunWhereRunsShareAJobId() throws IOException {
         String id = Archives.newId();
         for (int day : List.of(1, 2)) {
@@ -261,7 +249,6 @@ class PagesIT {
     }
 
     @Test
-    @Order(6)
     void withoutAReceiverEveryPageSaysThatAlertsReachNobody() {
         dashboard.rig.notification.close();
         dashboard.rig.unset("alerts.receivers").unset("alerts.routes");

@@ -22,13 +22,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 
 /** Two teams on one Tidewatch. "ana" is an operator for the jobs of payments. */
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TeamsIT {
     private static final String HOSTILE = "=cmd|'<b>订单</b>' \u202eevil {name} " + "W".repeat(120);
     private static final Hook PAYMENTS = new Hook();
@@ -90,9 +86,19 @@ class TeamsIT {
         return api.list(route).stream().map(item -> item.at(field).asText()).toList();
     }
 
+    /** The first step fails the jobs that the others look at. */
     @Test
-    @Order(1)
-    void labelsSelectTheReceiverTheListsTheStreamAndTheGauges() throws Exception {
+    void aTeamGetsItsOwnAlertsRightsViewsAndReport() throws Exception {
+        labelsSelectTheReceiverTheListsTheStreamAndTheGauges();
+        aLimitedOperatorActsOnlyOnTheJobsThatTheSettingsGiveHer();
+        aTeamsViewCanBeBookmarkedAndASilenceCanBePlanned();
+        theReportIsAPageATableAndCsv();
+        // An open page would go on refreshing.
+        dashboard.closePages();
+        aWrongFileChangesNothingAndTheNextOneIsAppliedEverywhere();
+    }
+
+    private void labelsSelectTheReceiverTheListsTheStreamAndTheGauges() throws Exception {
         try (Subscription stream = new Subscription(api, "?label=team=payments", null)) {
             dashboard
                     .east
@@ -153,9 +159,7 @@ class TeamsIT {
                 .startsWith("[CRITICAL] payments: pay-eu");
     }
 
-    @Test
-    @Order(2)
-    void aLimitedOperatorActsOnlyOnTheJobsThatTheSettingsGiveHer() {
+    private void aLimitedOperatorActsOnlyOnTheJobsThatTheSettingsGiveHer() {
         ApiClient ana = api.with("X-User", "ana");
         Function<String, String> silence =
                 match -> "{\"match\":" + match + ",\"duration\":\"1h\",\"reason\":\"Upgrade\"}";
@@ -203,9 +207,7 @@ class TeamsIT {
                 .isEqualTo(200);
     }
 
-    @Test
-    @Order(3)
-    void aTeamsViewCanBeBookmarkedAndASilenceCanBePlanned() {
+    private void aTeamsViewCanBeBookmarkedAndASilenceCanBePlanned() {
         Page page = dashboard.open("ana", "/alerts/" + ours);
         assertThat(page.getByText("Runbook ↗").getAttribute("href")).isEqualTo("https://wiki.example.com/pay#failed");
         page.getByText("team=payments", new Page.GetByTextOptions().setExact(true))
@@ -234,9 +236,7 @@ class TeamsIT {
         dashboard.inspect("silences", page);
     }
 
-    @Test
-    @Order(4)
-    void theReportIsAPageATableAndCsv() throws Exception {
+    private void theReportIsAPageATableAndCsv() throws Exception {
         Page page = dashboard.open("reader", "/report");
         page.locator("#chart-failures canvas").waitFor();
         assertThat(page.locator("#totals").innerText()).containsPattern("Failures\\s+3");
@@ -257,9 +257,7 @@ class TeamsIT {
         assertThat(tidewatch("report", "--csv").lines()).hasSize(5);
     }
 
-    @Test
-    @Order(5)
-    void aWrongFileChangesNothingAndTheNextOneIsAppliedEverywhere() throws Exception {
+    private void aWrongFileChangesNothingAndTheNextOneIsAppliedEverywhere() throws Exception {
         Page unrouted = dashboard.open("reader", "/unrouted");
         assertThat(unrouted.locator("tbody tr").allInnerTexts())
                 .hasSize(2)

@@ -10,8 +10,8 @@ import io.tidewatch.events.EventType;
 import io.tidewatch.events.Topic;
 import io.tidewatch.sandbox.Kdc;
 import io.tidewatch.sandbox.Kms;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.stack.JavaProcess;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Browser;
 import io.tidewatch.system.rig.Command;
@@ -44,20 +44,17 @@ import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.token.Token;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 
 /** The token service, against a real KDC, NameNodes and KMS. */
 @Tag("slow")
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TokenServiceIT {
     private static final Duration LIFE = Duration.ofSeconds(30);
     private static final String HDFS = "ha-hdfs:lake";
     private static final List<byte[]> SECRETS = new ArrayList<>();
-    private static final List<ApiClient> REPLICAS = List.of(new ApiClient(Ports.free()), new ApiClient(Ports.free()));
+    private static final List<ApiClient> REPLICAS =
+            List.of(new ApiClient(SandboxPorts.free()), new ApiClient(SandboxPorts.free()));
 
     private static KerberizedHdfs lake;
     private static Kms kms;
@@ -112,9 +109,19 @@ class TokenServiceIT {
         Wait.until(() -> assertThat(grant("etl").path("state").asText()).isEqualTo("fresh"));
     }
 
+    /** The last step looks for every token that the others have seen. */
     @Test
-    @Order(1)
-    void eachTokenIsReplacedInItsOwnTimeUnderItsAliasByOneReplica() throws IOException {
+    void aGrantsFileStaysFreshThroughEveryFaultAndNoTokenLeaks() throws Exception {
+        eachTokenIsReplacedInItsOwnTimeUnderItsAliasByOneReplica();
+        aGrantThatFailsIsNamedWithItsFixAndAlerts();
+        theFileKeepsItsTokensWhenAServerFails();
+        aTokenThatPointsElsewhereIsNeverRenewed();
+        aDamagedFileIsWrittenAnewAndTokensGoOnThroughAFailover();
+        obtainsANewTokenAfterDowntimeLongerThanItsLifetime();
+        noTokenAndNoKeyIsInALogAnEventAMetricOrAReply();
+    }
+
+    private void eachTokenIsReplacedInItsOwnTimeUnderItsAliasByOneReplica() throws IOException {
         Wait.until(() -> assertThat(grant("etl").path("tokens")).hasSize(2));
         Map<String, Token<?>> first = file();
         awaitReplacement();
@@ -138,9 +145,7 @@ class TokenServiceIT {
         assertThat(rig.topics.read(EventType.TOKEN_RENEWED)).isNotEmpty();
     }
 
-    @Test
-    @Order(2)
-    void aGrantThatFailsIsNamedWithItsFixAndAlerts() throws Exception {
+    private void aGrantThatFailsIsNamedWithItsFixAndAlerts() throws Exception {
         Wait.until(() -> assertThat(rig.api.list("alerts?rule=token-renewal-failing&state=firing"))
                 .hasSize(2));
         assertThat(grant("refused").path("cause").asText())
@@ -167,9 +172,7 @@ class TokenServiceIT {
         }
     }
 
-    @Test
-    @Order(3)
-    void theFileKeepsItsTokensWhenAServerFails() throws IOException {
+    private void theFileKeepsItsTokensWhenAServerFails() throws IOException {
         kms.close();
         services.forEach(JavaProcess::kill);
         Stores.start(services.get(0));
@@ -182,9 +185,7 @@ class TokenServiceIT {
         Wait.until(() -> assertThat(grant("etl").path("state").asText()).isEqualTo("fresh"));
     }
 
-    @Test
-    @Order(4)
-    void aTokenThatPointsElsewhereIsNeverRenewed() throws IOException {
+    private void aTokenThatPointsElsewhereIsNeverRenewed() throws IOException {
         try (Hook elsewhere = new Hook()) {
 
             Credentials planted = new Credentials();
@@ -201,9 +202,7 @@ class TokenServiceIT {
         }
     }
 
-    @Test
-    @Order(5)
-    void aDamagedFileIsWrittenAnewAndTokensGoOnThroughAFailover() throws IOException {
+    private void aDamagedFileIsWrittenAnewAndTokensGoOnThroughAFailover() throws IOException {
         services.forEach(JavaProcess::kill);
         lake.overwrite(KerberizedHdfs.fileOf("etl"), KerberizedHdfs.damagedTokenFile());
         Stores.start(services.get(0));
@@ -214,9 +213,7 @@ class TokenServiceIT {
         awaitReplacement();
     }
 
-    @Test
-    @Order(6)
-    void obtainsANewTokenAfterDowntimeLongerThanItsLifetime() throws Exception {
+    private void obtainsANewTokenAfterDowntimeLongerThanItsLifetime() throws Exception {
         services.get(0).kill();
         Token<?> dead = file().get(HDFS);
         Thread.sleep(LIFE.toMillis());
@@ -225,9 +222,7 @@ class TokenServiceIT {
         Wait.until(() -> assertThat(grant("etl").path("secondsLeft").asInt()).isPositive());
     }
 
-    @Test
-    @Order(7)
-    void noTokenAndNoKeyIsInALogAnEventAMetricOrAReply() throws Exception {
+    private void noTokenAndNoKeyIsInALogAnEventAMetricOrAReply() throws Exception {
         Stream.of(KeyTab.getUnboundInstance(lake.kdc.keytab().toFile())
                         .getKeys(new KerberosPrincipal("tidewatch@" + Kdc.REALM)))
                 .forEach(key -> SECRETS.add(key.getEncoded()));

@@ -16,13 +16,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.params.AfterParameterizedClassInvocation;
-import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -31,16 +28,15 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("slow")
 @ParameterizedClass
 @EnumSource(FlinkVersion.class)
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class UnhealthyJobsIT {
-    private static Rig rig;
-    private static FlinkCluster flink;
+    private Rig rig;
+    private FlinkCluster flink;
 
     @Parameter
     FlinkVersion version;
 
-    @BeforeParameterizedClassInvocation
-    static void start(FlinkVersion version) {
+    @BeforeEach
+    void start() {
         rig = new Rig("sick");
         flink = new FlinkCluster(
                 version,
@@ -58,26 +54,25 @@ class UnhealthyJobsIT {
                 .start();
     }
 
-    @AfterParameterizedClassInvocation
-    static void stop() {
+    @AfterEach
+    void stop() {
         rig.close();
         flink.close();
     }
 
-    private static FlinkJob running(JobPlan plan) {
+    private FlinkJob running(JobPlan plan) {
         FlinkJob job = flink.submit(plan);
         rig.api.awaitRun(plan.name(), run -> run.hasNonNull("lastSnapshot"));
         return job;
     }
 
-    private static List<JsonNode> alerts(String job) {
+    private List<JsonNode> alerts(String job) {
         return rig.api.list("alerts").stream()
                 .filter(alert -> alert.at("/job/name").asText().equals(job))
                 .toList();
     }
 
     @Test
-    @Order(1)
     void aRestartBetweenTwoPollsIsAdviceAndALoopIsOnePage() {
         FlinkJob job = running(JobPlan.named("restarting").restarting());
         job.fail("first");
@@ -99,7 +94,6 @@ class UnhealthyJobsIT {
     }
 
     @Test
-    @Order(2)
     void unhealthyJobsAlertAndRecoverWhileHealthyOnesSendNothing() throws IOException {
         JobPlan impatient = JobPlan.named("expiring")
                 .with("execution.checkpointing.timeout", "2 s")
@@ -136,7 +130,6 @@ class UnhealthyJobsIT {
     }
 
     @Test
-    @Order(3)
     void warnsOfUploadedJarsAndReportsTheirLossAfterARestart() {
         String advice = Wait.forOne(() -> rig.api.list("alerts?rule=jars-not-persistent"))
                 .path("cause")

@@ -7,8 +7,8 @@ import io.tidewatch.sandbox.FlinkJob;
 import io.tidewatch.sandbox.FlinkOnYarn;
 import io.tidewatch.sandbox.FlinkVersion;
 import io.tidewatch.sandbox.JobPlan;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.sandbox.YarnCluster;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.Browser;
 import io.tidewatch.system.rig.Command;
 import io.tidewatch.system.rig.Hook;
@@ -27,15 +27,11 @@ import java.util.Map;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 
 /** Real Flink on a real, Kerberized YARN. Tidewatch is told of no job. */
 @Tag("slow")
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class YarnIT {
     private static KerberizedHdfs lake;
     private static YarnCluster yarn;
@@ -105,9 +101,19 @@ class YarnIT {
         rig.settle();
     }
 
+    /** The session of the first step runs until the ResourceManager has failed over. */
     @Test
-    @Order(1)
-    void sessionAndPerJobClustersAreFoundAndAFlinkCancelIsNoAlert() throws IOException, InterruptedException {
+    void applicationsComeAndGoBesideOneSession() throws Exception {
+        sessionAndPerJobClustersAreFoundAndAFlinkCancelIsNoAlert();
+        aKilledMasterIsNoFailureWhileAttemptsAreLeftAndThenIsOne();
+        throughTheProxyAYarnKillGivesJobKilled();
+        aFailureThatNoPollerSawIsOneAlert();
+        aHiddenApplicationIsNamedOnceAndPolledThroughTheProxy();
+        whileNoResourceManagerIsActiveKnownJobsAreStillPolled();
+        aFailedApplicationComesBackByACommandWithItsCountWhole();
+    }
+
+    private void sessionAndPerJobClustersAreFoundAndAFlinkCancelIsNoAlert() throws IOException, InterruptedException {
         session = flink1.submit(
                 FlinkOnYarn.Mode.SESSION, JobPlan.named("auto-session").restarting(), Map.of());
         FlinkOnYarn.Submission perJob =
@@ -156,9 +162,7 @@ class YarnIT {
         assertThat(rig.sql("SELECT id FROM notification.run WHERE owes_alert")).isEmpty();
     }
 
-    @Test
-    @Order(2)
-    void aKilledMasterIsNoFailureWhileAttemptsAreLeftAndThenIsOne() throws IOException {
+    private void aKilledMasterIsNoFailureWhileAttemptsAreLeftAndThenIsOne() throws IOException {
         FlinkOnYarn.Submission twice = flink2.submit(
                 FlinkOnYarn.Mode.APPLICATION,
                 JobPlan.named("auto-twice"),
@@ -190,10 +194,8 @@ class YarnIT {
         assertThat(alert.at("/links/1/url").asText()).contains("/containerlogs/", "_02_000001/alice");
     }
 
-    @Test
-    @Order(100)
-    void aFailedApplicationComesBackByACommandWithItsCountWhole() throws IOException {
-        Stores.start(rig.service("recovery-service", Ports.free()));
+    private void aFailedApplicationComesBackByACommandWithItsCountWhole() throws IOException {
+        Stores.start(rig.service("recovery-service", SandboxPorts.free()));
         FlinkOnYarn.Submission first = flink2.submit(
                 FlinkOnYarn.Mode.APPLICATION, JobPlan.named("auto-counter").countingFrom(1_000_000), Map.of());
 
@@ -217,9 +219,7 @@ class YarnIT {
                 .destroyForcibly();
     }
 
-    @Test
-    @Order(3)
-    void throughTheProxyAYarnKillGivesJobKilled() throws IOException {
+    private void throughTheProxyAYarnKillGivesJobKilled() throws IOException {
         FlinkOnYarn.Submission proxied = flink2.submit(
                 FlinkOnYarn.Mode.APPLICATION, JobPlan.named("far").restarting(), Map.of("yarn.tags", "proxied"));
         running(proxied);
@@ -230,9 +230,7 @@ class YarnIT {
                 .isEqualTo("proxied");
     }
 
-    @Test
-    @Order(4)
-    void aFailureThatNoPollerSawIsOneAlert() throws IOException {
+    private void aFailureThatNoPollerSawIsOneAlert() throws IOException {
         rig.stop();
         FlinkOnYarn.Submission unseen =
                 flink1.submit(FlinkOnYarn.Mode.APPLICATION, JobPlan.named("auto-unseen"), Map.of());
@@ -248,9 +246,7 @@ class YarnIT {
         rig.hook.await("auto-unseen", "job-failed firing");
     }
 
-    @Test
-    @Order(5)
-    void aHiddenApplicationIsNamedOnceAndPolledThroughTheProxy() throws Exception {
+    private void aHiddenApplicationIsNamedOnceAndPolledThroughTheProxy() throws Exception {
         assertThat(doctor().out()).contains("answers directly").doesNotContain("FAULT");
         FlinkOnYarn.Submission hidden = flink1.submit(
                 FlinkOnYarn.Mode.APPLICATION,
@@ -278,9 +274,7 @@ class YarnIT {
                 rig.settingsFile().toString());
     }
 
-    @Test
-    @Order(6)
-    void whileNoResourceManagerIsActiveKnownJobsAreStillPolled() {
+    private void whileNoResourceManagerIsActiveKnownJobsAreStillPolled() {
         int before = rig.hook.withoutUpdates().size();
         yarn.killFirstManager();
         Wait.until(() -> assertThat(rig.api.list("alerts?rule=monitor-blind&state=firing"))

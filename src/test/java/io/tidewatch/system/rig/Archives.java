@@ -39,6 +39,13 @@ public final class Archives {
                 .replace(FAILED_END, "" + end.toEpochMilli());
     }
 
+    /** Adds a failed job's archive to the directory, whole at once. */
+    public static Path write(Path directory, String name, Instant time) throws IOException {
+        String id = newId();
+        Path draft = Files.writeString(directory.resolveSibling("draft"), failed(id, name, time, time));
+        return Files.move(draft, directory.resolve(id));
+    }
+
     /** Flink's own History Server 2.3, not yet started. */
     public static JavaProcess flinksHistoryServer(Path directory, int port, List<Path> archives) throws IOException {
         Files.createDirectories(directory.resolve("web"));
