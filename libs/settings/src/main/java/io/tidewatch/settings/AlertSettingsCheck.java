@@ -22,13 +22,14 @@ record AlertSettingsCheck(Settings settings, Predicate<String> isSet, SettingsCh
         alerts.maintenance().forEach((name, window) -> match(check.named("alerts.maintenance", name), window.match()));
         settings.digests().forEach(this::digest);
         reachable("alerts.heartbeat", alerts.heartbeat().url());
-        check.require(alerts.storm().after() > 0, "alerts.storm.after must be at least 1");
+        check.require(alerts.storm().after() > 0, "alerts.storm.after", "must be at least 1");
         check.require(
                 alerts.proxy()
                         .map(url -> url.base().startsWith("http:")
                                 && url.basicAuthorization().isEmpty())
                         .orElse(true),
-                "alerts.proxy must be http://host:port, without a login");
+                "alerts.proxy",
+                "must be http://host:port, without a login");
     }
 
     private void match(String key, AlertSettings.JobMatch match) {
@@ -42,14 +43,15 @@ record AlertSettingsCheck(Settings settings, Predicate<String> isSet, SettingsCh
         List<String> mentions = route.mentions().orElse(List.of());
         check.require(
                 mentions.size() <= MAX_MENTIONS && mentions.stream().allMatch(MENTION.asMatchPredicate()),
-                key + ".mentions must be at most " + MAX_MENTIONS + " plain ids, such as U024BE7LH or all");
+                key + ".mentions",
+                "must be at most " + MAX_MENTIONS + " plain ids, such as U024BE7LH or all");
     }
 
     private void digest(String name, Settings.Digest digest) {
         String key = check.named("digests", name);
         known(key, digest.receivers());
         new LabelSettingsCheck(settings, check).given(key, digest.labels());
-        check.require(digest.period().toDays() < 366, key + ".period must be at most 365d");
+        check.require(digest.period().toDays() < 366, key + ".period", "must be at most 365d");
         check.require(
                 digest.receivers().stream()
                         .flatMap(receiver ->
@@ -58,13 +60,15 @@ record AlertSettingsCheck(Settings settings, Predicate<String> isSet, SettingsCh
                         .noneMatch(
                                 EnumSet.of(ReceiverSettings.Type.PAGERDUTY, ReceiverSettings.Type.ALERTMANAGER)
                                         ::contains),
-                key + ".receivers may not be of type pagerduty or alertmanager, where a digest would be an incident");
+                key + ".receivers",
+                "may not be of type pagerduty or alertmanager, where a digest would be an incident");
     }
 
     private void known(String key, List<String> receivers) {
         receivers.forEach(receiver -> check.require(
                 settings.alerts().receivers().containsKey(receiver),
-                key + ".receivers names " + receiver + ", which is not under tidewatch.alerts.receivers"));
+                key + ".receivers",
+                "names " + receiver + ", which is not under tidewatch.alerts.receivers"));
     }
 
     private void receiver(String name, ReceiverSettings receiver) {
@@ -81,30 +85,35 @@ record AlertSettingsCheck(Settings settings, Predicate<String> isSet, SettingsCh
                                         ReceiverSettings.Type.DINGTALK,
                                         ReceiverSettings.Type.FEISHU)
                                 .contains(type),
-                key + ".secret is not for this type, which signs nothing");
+                key + ".secret",
+                "is not for this type, which signs nothing");
         check.require(
                 type != ReceiverSettings.Type.WEBHOOK
                         || receiver.secret()
                                 .map(AlertSettingsCheck::isSigningKey)
                                 .orElse(true),
-                key + ".secret must be base64, optionally after whsec_. Make one with: openssl rand -base64 32");
+                key + ".secret",
+                "must be base64, optionally after whsec_. Make one with: openssl rand -base64 32");
         check.require(
                 receiver.to().orElse(List.of()).stream().allMatch(to -> to.matches("[^\\s@<>;]+@[^\\s@<>;]+")),
-                key + ".to must be a list of plain addresses, such as ops@example.com");
+                key + ".to",
+                "must be a list of plain addresses, such as ops@example.com");
         check.require(
                 type != ReceiverSettings.Type.MAIL || isSet.test("quarkus.mailer.from"),
-                key + " needs quarkus.mailer.from, and quarkus.mailer.host unless the server is on this machine");
+                key,
+                "needs quarkus.mailer.from, and quarkus.mailer.host unless the server is on this machine");
     }
 
     /** The JDK's client cannot address such a host. */
     private void reachable(String key, Optional<HttpUrl> address) {
         check.require(
                 address.map(url -> url.uri().getHost() != null).orElse(true),
-                key + ".url needs a host name without underscores");
+                key + ".url",
+                "needs a host name without underscores");
     }
 
     private void given(String key, Optional<?> value, boolean wanted) {
-        check.require(value.isPresent() == wanted, key + (wanted ? " is required" : " is not for this type"));
+        check.require(value.isPresent() == wanted, key, wanted ? "is required" : "is not for this type");
     }
 
     static boolean isSigningKey(String secret) {

@@ -19,34 +19,36 @@ record LabelSettingsCheck(Settings settings, SettingsCheck check) {
             wanted("access.tokens." + name, token.labels());
             check.require(
                     token.labels().isEmpty() || token.role() == AccessSettings.Role.OPERATOR,
-                    "access.tokens." + name + ".labels limits only what an operator may do. A viewer sees all jobs");
+                    "access.tokens." + name + ".labels",
+                    "limits only what an operator may do. A viewer sees all jobs");
         });
         Set<String> names = new HashSet<>(OF_EVERY_GAUGE);
         settings.gaugeLabels()
                 .orElse(List.of())
                 .forEach(key -> check.require(
                         JobLabels.isKey(key) && names.add(JobLabels.prometheusName(key)),
-                        "gauge-labels must be keys of labels, each once, and not source, scope or job_name"));
+                        "gauge-labels",
+                        "must be keys of labels, each once, and not source, scope or job_name"));
     }
 
     private void jobs(String name, Settings.Jobs jobs) {
         String key = check.named("jobs", name);
         match(key, jobs.match());
         given(key, jobs.labels());
-        check.require(!jobs.labels().isEmpty() || jobs.runbook().isPresent(), key + " needs .labels or .runbook");
+        check.require(!jobs.labels().isEmpty() || jobs.runbook().isPresent(), key, "needs .labels or .runbook");
         check.require(
                 jobs.runbook()
                         .map(url -> url.matches("https?://[^\\s<>|\"]{1,1000}"))
                         .orElse(true),
-                key + ".runbook must be a URL that starts with http:// or https://, without spaces");
+                key + ".runbook",
+                "must be a URL that starts with http:// or https://, without spaces");
     }
 
     private void limitedOperators(String name, AccessSettings.LimitedOperators operators) {
         String key = check.named("access.limited-operators", name);
         wanted(key, operators.labels());
-        check.require(!operators.labels().isEmpty(), key + ".labels is required");
-        check.require(
-                operators.users().isPresent() || operators.groups().isPresent(), key + " needs .users or .groups");
+        check.require(!operators.labels().isEmpty(), key + ".labels", "is required");
+        check.require(operators.users().isPresent() || operators.groups().isPresent(), key, "needs .users or .groups");
     }
 
     void match(String key, AlertSettings.JobMatch match) {
@@ -57,28 +59,29 @@ record LabelSettingsCheck(Settings settings, SettingsCheck check) {
                 .forEach(source -> check.require(
                         settings.sources().containsKey(source)
                                 || settings.archives().dirs().containsKey(source),
-                        key + ".match.sources names " + source + ", which is not under tidewatch.sources"));
+                        key + ".match.sources",
+                        "names " + source + ", which is not under tidewatch.sources"));
     }
 
     void given(String key, Map<String, String> labels) {
         wanted(key, labels);
         labels.forEach((name, value) ->
-                check.require(!value.contains(","), key + ".labels." + name + " must be one value, without a comma"));
+                check.require(!value.contains(","), key + ".labels." + name, "must be one value, without a comma"));
     }
 
     /** For labels that select jobs, where a value may be a list. */
     void wanted(String key, Map<String, String> labels) {
         check.require(
-                labels.size() <= JobLabels.MAX_COUNT, key + ".labels has over " + JobLabels.MAX_COUNT + " entries");
+                labels.size() <= JobLabels.MAX_COUNT, key + ".labels", "has over " + JobLabels.MAX_COUNT + " entries");
         labels.forEach((name, value) -> {
             check.require(
                     JobLabels.isKey(name),
-                    "%s.labels.%s needs a key of at most %d letters, digits and . _ / -"
-                            .formatted(key, name, JobLabels.MAX_KEY));
+                    key + ".labels." + name,
+                    "needs a key of at most " + JobLabels.MAX_KEY + " letters, digits and . _ / -");
             check.require(
                     Stream.of(value.split(",", -1)).map(String::strip).allMatch(JobLabels::isValue),
-                    "%s.labels.%s needs a value on one line, of 1 to %d characters"
-                            .formatted(key, name, JobLabels.MAX_VALUE));
+                    key + ".labels." + name,
+                    "needs a value on one line, of 1 to " + JobLabels.MAX_VALUE + " characters");
         });
     }
 }

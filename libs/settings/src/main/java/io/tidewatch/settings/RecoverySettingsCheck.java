@@ -23,7 +23,8 @@ final class RecoverySettingsCheck {
         settings.expected()
                 .forEach((name, job) -> check.require(
                         settings.sources().containsKey(job.source()),
-                        check.named("expected", name) + ".source names no source under tidewatch.sources"));
+                        check.named("expected", name) + ".source",
+                        "names no source under tidewatch.sources"));
     }
 
     private void policy(String name, RecoverySettings policy) {
@@ -33,19 +34,22 @@ final class RecoverySettingsCheck {
                                 .filter(Optional::isPresent)
                                 .count()
                         == 1,
-                key + " needs exactly one of .flink-jar, .command and .webhook");
+                key,
+                "needs exactly one of .flink-jar, .command and .webhook");
         AlertSettings.JobMatch match = policy.match();
         check.require(
                 Stream.of(match.job(), match.sources(), match.users(), match.queues(), match.tags())
                                 .anyMatch(Optional::isPresent)
                         || !match.labels().isEmpty(),
-                key + ".match must say which jobs it is for, such as job: orders");
+                key + ".match",
+                "must say which jobs it is for, such as job: orders");
         check.require(
                 settings.sources().keySet().containsAll(match.sources().orElse(List.of())),
-                key + ".match.sources names no source under tidewatch.sources");
+                key + ".match.sources",
+                "names no source under tidewatch.sources");
         new LabelSettingsCheck(settings, check).wanted(key + ".match", match.labels());
-        check.require(policy.attempts() >= 1 && policy.attempts() <= 100, key + ".attempts must be from 1 to 100");
-        check.require(policy.atOnce() >= 1, key + ".at-once must be at least 1");
+        check.require(policy.attempts() >= 1 && policy.attempts() <= 100, key + ".attempts", "must be from 1 to 100");
+        check.require(policy.atOnce() >= 1, key + ".at-once", "must be at least 1");
         policy.command().ifPresent(command -> command(key + ".command", command));
         policy.flinkJar().ifPresent(jar -> jar(key + ".flink-jar", jar));
         policy.webhook().ifPresent(webhook -> webhook(key + ".webhook", webhook));
@@ -54,13 +58,14 @@ final class RecoverySettingsCheck {
     private void command(String key, List<String> command) {
         check.require(
                 command.size() > 1 || !command.get(0).contains(" "),
-                key + " must be a list, such as [flink, run, -s, \"{path}\", job.jar]");
-        check.require(!RecoverySettings.PLACEHOLDERS.contains(command.get(0)), key + " must start with a program");
+                key,
+                "must be a list, such as [flink, run, -s, \"{path}\", job.jar]");
+        check.require(!RecoverySettings.PLACEHOLDERS.contains(command.get(0)), key, "must start with a program");
         boolean script = IntStream.range(2, command.size())
                 .anyMatch(i -> RecoverySettings.PLACEHOLDERS.contains(command.get(i))
                         && command.get(i - 1).matches("-[a-z]*c")
                         && command.subList(0, i).stream().anyMatch(SHELL.asMatchPredicate()));
-        check.require(!script, key + " would run a job's own text as a shell script");
+        check.require(!script, key, "would run a job's own text as a shell script");
         arguments(key, command);
     }
 
@@ -69,36 +74,42 @@ final class RecoverySettingsCheck {
                 arguments.stream()
                         .allMatch(argument -> RecoverySettings.PLACEHOLDERS.contains(argument)
                                 || RecoverySettings.PLACEHOLDERS.stream().noneMatch(argument::contains)),
-                key
-                        + " has a placeholder inside an argument. Make it a whole argument, or let a script read $RECOVERY_PATH");
+                key,
+                "has a placeholder inside an argument. Make it a whole argument, or let a script read $RECOVERY_PATH");
     }
 
     private void jar(String key, RecoverySettings.FlinkJar jar) {
         arguments(key + ".args", jar.args().orElse(List.of()));
-        check.require(jar.parallelism().orElse(1) > 0, key + ".parallelism must be at least 1");
+        check.require(jar.parallelism().orElse(1) > 0, key + ".parallelism", "must be at least 1");
         check.require(
-                jar.username().isPresent() == jar.password().isPresent(), key + ".username and .password go together");
+                jar.username().isPresent() == jar.password().isPresent(),
+                key + ".username",
+                "and .password go together");
         check.require(
                 jar.username().isEmpty() || jar.bearerToken().isEmpty(),
-                key + " takes .username or .bearer-token, not both");
+                key,
+                "takes .username or .bearer-token, not both");
         check.require(
                 jar.bearerToken().orElse("").matches("[!-~]*"),
-                key + ".bearer-token holds a character that a header cannot carry");
+                key + ".bearer-token",
+                "holds a character that a header cannot carry");
     }
 
     /** A value with a variable is checked by the recovery service, which expands it. */
     private void webhook(String key, RecoverySettings.Webhook webhook) {
         check.require(
                 webhook.secret().contains("${") || AlertSettingsCheck.isSigningKey(webhook.secret()),
-                key + ".secret must be base64, optionally after whsec_. Make one with: openssl rand -base64 32");
+                key + ".secret",
+                "must be base64, optionally after whsec_. Make one with: openssl rand -base64 32");
         try {
             if (!webhook.url().contains("${")) {
                 check.require(
                         HttpUrl.parse(webhook.url()).uri().getHost() != null,
-                        key + ".url needs a host name without underscores");
+                        key + ".url",
+                        "needs a host name without underscores");
             }
         } catch (IllegalArgumentException e) {
-            check.require(false, key + ".url " + e.getMessage());
+            check.require(false, key + ".url", e.getMessage());
         }
     }
 }

@@ -28,8 +28,10 @@ final class SettingsCheck {
     private final List<String> problems = new ArrayList<>();
 
     private final Settings settings;
+    private final Set<String> unknown;
 
-    private SettingsCheck(Settings settings) {
+    private SettingsCheck(Settings settings, Set<String> unknown) {
+        this.unknown = unknown;
         this.settings = settings;
     }
 
@@ -39,7 +41,7 @@ final class SettingsCheck {
 
     /** {@code isSet} tells of the keys that are not Tidewatch's own. The values of the {@code unknown} keys are stand-ins. */
     static void check(Settings settings, Predicate<String> isSet, Set<String> unknown) {
-        SettingsCheck check = new SettingsCheck(settings);
+        SettingsCheck check = new SettingsCheck(settings, unknown);
         settings.hadoop().forEach(check::profile);
         settings.s3().forEach(check::store);
         check.archives();
@@ -55,8 +57,9 @@ final class SettingsCheck {
         new RecoverySettingsCheck(settings, check).run();
         check.require(
                 settings.metricsInterval().compareTo(LONGEST_METRICS_INTERVAL) <= 0,
-                "metrics-interval must be at most 5m");
-        check.problems.removeIf(problem -> unknown.contains(problem.split(" ", 2)[0]));
+                "metrics-interval",
+                "must be at most 5m");
+
         if (!check.problems.isEmpty()) {
             throw new SettingsException(check.problems);
         }
@@ -65,63 +68,72 @@ final class SettingsCheck {
     private void topics(Settings.Topics topics) {
         require(
                 topics.prefix().matches("[A-Za-z0-9._-]{1,200}"),
-                "topics.prefix may hold only letters, digits, dots, dashes and underscores");
-        require(topics.partitions() > 0, "topics.partitions must be at least 1");
-        require(topics.replicas().orElse((short) 1) > 0, "topics.replicas must be at least 1");
+                "topics.prefix",
+                "may hold only letters, digits, dots, dashes and underscores");
+        require(topics.partitions() > 0, "topics.partitions", "must be at least 1");
+        require(topics.replicas().orElse((short) 1) > 0, "topics.replicas", "must be at least 1");
     }
 
     private void token(String key, String token) {
         require(
                 token.matches("[!-~]{16,}"),
-                key + ".token needs 16 characters or more, and no spaces. Make one with: openssl rand -hex 24");
+                key + ".token",
+                "needs 16 characters or more, and no spaces. Make one with: openssl rand -hex 24");
     }
 
     private void profile(String name, HadoopSettings profile) {
         String key = named("hadoop", name);
-        require(profile.keytab().isEmpty() || profile.principal().isPresent(), key + ".keytab needs .principal");
+        require(profile.keytab().isEmpty() || profile.principal().isPresent(), key + ".keytab", "needs .principal");
     }
 
     private void store(String name, S3Settings store) {
         String key = named("s3", name);
         require(
                 store.accessKey().isPresent() == store.secretKey().isPresent(),
-                key + ".access-key and .secret-key go together");
+                key + ".access-key",
+                "and .secret-key go together");
         require(
                 store.buckets().stream().allMatch(bucket -> bucket.matches("[\\w.-]+")),
-                key + ".buckets must be bare names, without s3://");
+                key + ".buckets",
+                "must be bare names, without s3://");
     }
 
     private void profileName(String key, Optional<String> name) {
         require(
                 name.map(settings.hadoop()::containsKey).orElse(true),
-                key + ".hadoop names no profile under tidewatch.hadoop");
+                key + ".hadoop",
+                "names no profile under tidewatch.hadoop");
     }
 
     private void oneProfile(String key, Optional<String> name) {
         require(
                 name.isPresent() || settings.hadoop().size() <= 1,
-                key + ".hadoop must say which of the profiles to use");
+                key + ".hadoop",
+                "must say which of the profiles to use");
     }
 
     private void grant(String name, GrantSettings grant) {
         String key = named("grants", name);
         profileName(key, grant.hadoop());
         oneProfile(key, grant.hadoop());
-        require(grant.user().matches("[^\\s/@]+"), key + ".user must be a short name, without a realm");
+        require(grant.user().matches("[^\\s/@]+"), key + ".user", "must be a short name, without a realm");
         require(
                 grant.file().scheme().equals("hdfs") && !grant.file().name().isEmpty(),
-                key + ".file must be a file on hdfs:");
+                key + ".file",
+                "must be a file on hdfs:");
         require(
                 grant.filesystems().orElse(List.of()).stream()
                         .allMatch(root -> root.scheme().equals("hdfs")),
-                key + ".filesystems must be on hdfs:");
+                key + ".filesystems",
+                "must be on hdfs:");
         require(
                 settings.grants().values().stream()
                                 .filter(other -> other.file().equals(grant.file())
                                         && other.hadoop().equals(grant.hadoop()))
                                 .count()
                         == 1,
-                key + ".file is another grant's too");
+                key + ".file",
+                "is another grant's too");
     }
 
     private void archives() {
@@ -132,7 +144,8 @@ final class SettingsCheck {
                         settings.s3().values().stream()
                                 .flatMap(store -> store.buckets().stream())
                                 .anyMatch(directory.uri().authority()::equals),
-                        key + ".uri is in a bucket that is not under tidewatch.s3");
+                        key + ".uri",
+                        "is in a bucket that is not under tidewatch.s3");
             } else {
                 readable(key + ".uri", directory.uri());
             }
@@ -142,16 +155,18 @@ final class SettingsCheck {
             }
             require(
                     directory.source().map(settings.sources()::containsKey).orElse(true),
-                    key + ".source names no source under tidewatch.sources");
+                    key + ".source",
+                    "names no source under tidewatch.sources");
         });
         settings.restorePoints()
                 .filesystems()
                 .orElse(List.of())
                 .forEach(root -> readable("restore-points.filesystems", root));
-        require(settings.archives().retainedJobs().orElse(1) > 0, "archives.retained-jobs must be at least 1");
+        require(settings.archives().retainedJobs().orElse(1) > 0, "archives.retained-jobs", "must be at least 1");
         require(
                 settings.archives().retainedApplications().orElse(1) > 0,
-                "archives.retained-applications must be at least 1");
+                "archives.retained-applications",
+                "must be at least 1");
         Map.of(
                         "jobmanager",
                         settings.history().jobmanagerLogUrl(),
@@ -159,17 +174,20 @@ final class SettingsCheck {
                         settings.history().taskmanagerLogUrl())
                 .forEach((process, url) -> require(
                         url.map(text -> text.matches("(?i)https?://.+")).orElse(true),
-                        "history." + process + "-log-url must start with http:// or https://"));
+                        "history." + process + "-log-url",
+                        "must start with http:// or https://"));
         require(
                 settings.history().port() > 0 && settings.history().port() <= 65_535,
-                "history.port must be from 1 to 65535");
+                "history.port",
+                "must be from 1 to 65535");
     }
 
     /** Whether a jar reads its scheme, only the archive service can tell. */
     private void readable(String key, Location location) {
         require(
                 !location.isOnS3() && !location.scheme().startsWith("http"),
-                key + " must be on hdfs: or file:, on another Hadoop file system, or in a bucket under tidewatch.s3");
+                key,
+                "must be on hdfs: or file:, on another Hadoop file system, or in a bucket under tidewatch.s3");
     }
 
     private void source(String name, SourceSettings source) {
@@ -177,16 +195,18 @@ final class SettingsCheck {
         profileName(key, source.hadoop());
         require(
                 source.jobName().pattern().map(NamePattern::hasGroup).orElse(true),
-                key + ".job-name.pattern needs a group around the part to keep, as in (.*)-[0-9]{8}");
+                key + ".job-name.pattern",
+                "needs a group around the part to keep, as in (.*)-[0-9]{8}");
         SourceSettings.Type type = source.type();
         if (type == SourceSettings.Type.YARN || type == SourceSettings.Type.KUBERNETES) {
             // Anyone can start a cluster there, and would be sent them.
             require(
                     noneOf(source.url(), source.username(), source.bearerToken()),
-                    key + " is of type " + type.name().toLowerCase(Locale.ROOT)
+                    key,
+                    "is of type " + type.name().toLowerCase(Locale.ROOT)
                             + ", and takes no .url, .username or .bearer-token");
         } else {
-            require(source.url().isPresent(), key + ".url is required");
+            require(source.url().isPresent(), key + ".url", "is required");
         }
         if (type == SourceSettings.Type.YARN) {
             oneProfile(key, source.hadoop());
@@ -199,44 +219,52 @@ final class SettingsCheck {
                             filter.tags(),
                             filter.name(),
                             source.jobName().tag()),
-                    key + ".filter and .job-name.tag are for type yarn");
+                    key + ".filter",
+                    "and .job-name.tag are for type yarn");
         }
         require(
                 type == SourceSettings.Type.KUBERNETES
                         || noneOf(source.namespaces(), source.selector(), source.kubeconfig(), source.urlPattern()),
-                key + ".namespaces, .selector, .kubeconfig and .url-pattern are for type kubernetes");
+                key + ".namespaces,",
+                ".selector, .kubeconfig and .url-pattern are for type kubernetes");
         source.urlPattern().ifPresent(pattern -> urlPattern(key + ".url-pattern", pattern));
         require(
                 source.username().isPresent() == source.password().isPresent(),
-                key + ".username and .password go together");
+                key + ".username",
+                "and .password go together");
         require(
                 Stream.of(source.username(), source.bearerToken(), source.url().flatMap(HttpUrl::basicAuthorization))
                                 .filter(Optional::isPresent)
                                 .count()
                         <= 1,
-                key + " takes only one of .username, .bearer-token and credentials in .url");
+                key,
+                "takes only one of .username, .bearer-token and credentials in .url");
         require(
                 source.bearerToken().orElse("").matches("[!-~]*"),
-                key + ".bearer-token holds a character that a header cannot carry");
+                key + ".bearer-token",
+                "holds a character that a header cannot carry");
         source.plugin().token().ifPresent(token -> token(key + ".plugin", token));
         require(
                 type != SourceSettings.Type.SPARK || source.plugin().token().isEmpty(),
-                key + ".plugin is for Flink only");
+                key + ".plugin",
+                "is for Flink only");
         require(
                 source.plugin().pollInterval().compareTo(LONGEST_PLUGIN_POLL_INTERVAL) <= 0,
-                key + ".plugin.poll-interval must be at most 1m");
+                key + ".plugin.poll-interval",
+                "must be at most 1m");
         SourceSettings.Tls tls = source.tls();
         require(
                 tls.certFile().isPresent() == tls.keyFile().isPresent(),
-                key + ".tls.cert-file and .tls.key-file go together");
+                key + ".tls.cert-file",
+                "and .tls.key-file go together");
     }
 
     private void urlPattern(String key, String pattern) {
-        require(pattern.contains("{name}"), key + " needs {name} in it");
+        require(pattern.contains("{name}"), key, "needs {name} in it");
         try {
             HttpUrl.parse(pattern.replace("{namespace}", "a").replace("{name}", "a"));
         } catch (IllegalArgumentException e) {
-            require(false, key + " " + e.getMessage());
+            require(false, key, e.getMessage());
         }
     }
 
@@ -246,13 +274,14 @@ final class SettingsCheck {
 
     String named(String section, String name) {
         String key = section + "." + name;
-        require(NAME.matcher(name).matches(), key + " needs a name of letters, digits, dashes and underscores");
+        require(NAME.matcher(name).matches(), key, "needs a name of letters, digits, dashes and underscores");
         return key;
     }
 
-    void require(boolean holds, String problem) {
-        if (!holds) {
-            problems.add("tidewatch." + problem);
+    /** {@code key} is without "tidewatch.", and {@code problem} follows it in the message. */
+    void require(boolean holds, String key, String problem) {
+        if (!holds && !unknown.contains("tidewatch." + key)) {
+            problems.add("tidewatch." + key + " " + problem);
         }
     }
 }
