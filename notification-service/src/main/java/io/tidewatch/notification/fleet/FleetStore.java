@@ -58,7 +58,7 @@ public record FleetStore(Handle handle, JobNames names) {
                 "_shared",
                 Stream.concat(store.unknownJobIds(reports).stream(), ended.stream())
                         .toList());
-        List<ClusterState> clusters = new ClusterStore(handle)
+        Map<String, ClusterState> clusters = new ClusterStore(handle)
                 .lock(events.stream().map(ClusterEvent::key).collect(toSet()));
 
         List<Run> runs = new ArrayList<>(store.sharingAJobId(reports, JobChanged::key, JobChanged::job));
@@ -91,7 +91,7 @@ public record FleetStore(Handle handle, JobNames names) {
         Set<String> clusterIds = new HashSet<>(applications);
         archives.forEach(archive -> clusterIds.add(archive.directory().id()));
         runs.forEach(run -> clusterIds.add(run.cluster()));
-        List<ClusterState> clusters = new ClusterStore(handle).lock(clusterIds);
+        Map<String, ClusterState> clusters = new ClusterStore(handle).lock(clusterIds);
 
         // A poll may have changed the runs before their clusters were locked.
         FleetState fleet = update(
@@ -112,13 +112,15 @@ public record FleetStore(Handle handle, JobNames names) {
     }
 
     private FleetState update(
-            List<ClusterState> locked, List<Run> runs, Set<String> sources, Consumer<FleetUpdater> events) {
+            Map<String, ClusterState> locked, List<Run> runs, Set<String> sources, Consumer<FleetUpdater> events) {
         ClusterStore clusters = new ClusterStore(handle);
         ShardStore shards = new ShardStore(handle);
         Set<String> others = new HashSet<>(runs.stream().map(Run::cluster).toList());
-        locked.forEach(cluster -> others.remove(cluster.id()));
+        others.removeAll(locked.keySet());
         FleetState fleet = new FleetState(
-                Stream.concat(locked.stream(), clusters.byId(others).stream()).toList(), runs);
+                Stream.concat(locked.values().stream(), clusters.byId(others).values().stream())
+                        .toList(),
+                runs);
         events.accept(new FleetUpdater(
                 names, fleet, shards.all(), clusters.watchedSince(sources), new FleetRetention(handle).deletedUntil()));
 

@@ -43,7 +43,7 @@ record RecoveryWork(Handle handle, Policies policies, Dispatcher dispatcher, Ins
     private static final Duration LOOK_AGAIN = Duration.ofSeconds(10);
 
     Run run(UUID id) {
-        return new RunStore(handle).byId(List.of(id)).get(0);
+        return new RunStore(handle).byId(id).orElseThrow();
     }
 
     /** Takes the next step, if there is one, and stores it. */

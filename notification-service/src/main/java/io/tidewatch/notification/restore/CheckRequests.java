@@ -1,7 +1,6 @@
 package io.tidewatch.notification.restore;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 import io.tidewatch.events.CheckRequested;
 import io.tidewatch.events.CheckpointPaths;
@@ -36,7 +35,7 @@ final class CheckRequests {
 
     private CheckRequests(Handle handle, Collection<Run> runs) {
         this.handle = handle;
-        this.clusters = clustersOf(runs);
+        this.clusters = new ClusterStore(handle).of(runs);
         this.alone = new RelatedRunStore(handle).aloneWithTheirJobId(runs);
     }
 
@@ -95,12 +94,6 @@ final class CheckRequests {
         return alone.contains(run.id()) ? List.of() : new RelatedRunStore(handle).withTheJobIdOf(run);
     }
 
-    private Map<String, ClusterState> clustersOf(Collection<Run> runs) {
-        return new ClusterStore(handle)
-                .byId(runs.stream().map(Run::cluster).distinct().toList()).stream()
-                        .collect(toMap(ClusterState::id, state -> state));
-    }
-
     private List<Run> othersInTheDirectory(Run run, ClusterState cluster) {
         String directory = directory(run, cluster).orElse(null);
         if (directory == null) {
@@ -113,7 +106,7 @@ final class CheckRequests {
         if (found.isEmpty()) {
             return found;
         }
-        Map<String, ClusterState> theirs = clustersOf(found);
+        Map<String, ClusterState> theirs = new ClusterStore(handle).of(found);
         return found.stream()
                 .filter(other -> directory(other, requireNonNull(theirs.get(other.cluster())))
                         .filter(its -> CheckpointPaths.isSameDirectory(its, directory))

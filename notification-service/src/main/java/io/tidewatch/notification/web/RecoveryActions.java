@@ -10,7 +10,6 @@ import io.tidewatch.notification.recovery.RecoveryScheduler;
 import io.tidewatch.notification.restore.RestoreChecks;
 import jakarta.inject.Singleton;
 import java.time.Clock;
-import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +38,7 @@ public record RecoveryActions(
     }
 
     private Run stored(String id) {
-        return database.read(handle -> new RunStore(handle).byId(List.of(Params.idOf("run", id)))).stream()
-                .findFirst()
+        return database.read(handle -> new RunStore(handle).byId(Params.idOf("run", id)))
                 .orElseThrow(() -> ProblemException.noSuch("run"));
     }
 

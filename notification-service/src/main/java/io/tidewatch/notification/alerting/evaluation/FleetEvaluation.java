@@ -97,8 +97,7 @@ final class FleetEvaluation {
     /** A cluster that another transaction is changing stays due. So do the runs of one that does not answer. */
     void addDue(List<Evaluation> due) {
         Map<String, ClusterState> locked = new ClusterStore(handle)
-                .tryLock(due.stream().map(Evaluation::cluster).collect(toSet())).stream()
-                        .collect(toMap(ClusterState::id, cluster -> cluster));
+                .tryLock(due.stream().map(Evaluation::cluster).collect(toSet()));
         List<UUID> dueRuns = new ArrayList<>();
         for (Evaluation evaluation : due) {
             ClusterState cluster = locked.get(evaluation.cluster());

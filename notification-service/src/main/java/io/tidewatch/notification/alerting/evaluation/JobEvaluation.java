@@ -1,7 +1,6 @@
 package io.tidewatch.notification.alerting.evaluation;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.AlertStore;
@@ -40,13 +39,10 @@ record JobEvaluation(
             return List.of();
         }
         Map<String, ClusterState> clusters = new ClusterStore(handle)
-                        .byId(recent.values().stream()
-                                .flatMap(List::stream)
-                                .map(each -> each.run().cluster())
-                                .distinct()
-                                .toList())
-                        .stream()
-                        .collect(toMap(ClusterState::id, cluster -> cluster));
+                .of(recent.values().stream()
+                        .flatMap(List::stream)
+                        .map(RunWithOrigin::run)
+                        .toList());
         Map<String, Instant> watchedSince = new ClusterStore(handle)
                 .watchedSince(clusters.values().stream()
                         .map(cluster -> cluster.cluster().source())

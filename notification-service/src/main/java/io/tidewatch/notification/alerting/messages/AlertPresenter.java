@@ -1,7 +1,6 @@
 package io.tidewatch.notification.alerting.messages;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Application;
@@ -31,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -70,8 +70,7 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
         List<String> clusterIds = alerts.stream()
                 .flatMap(alert -> Stream.ofNullable(alert.cluster()))
                 .toList();
-        Map<String, Cluster> clusters = new ClusterStore(handle)
-                .byId(clusterIds).stream().collect(toMap(ClusterState::id, ClusterState::cluster));
+        Map<String, ClusterState> clusters = new ClusterStore(handle).byId(clusterIds);
         Map<UUID, RestorePoint> points = new CheckStore(handle).restorePoints(runs.values());
         Map<UUID, RecoveryStatus> recoveries = new AlertStore(handle)
                 .recoveries(alerts.stream().map(AlertRecord::id).toList());
@@ -87,7 +86,10 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
                                     membersOf.getOrDefault(alert.id(), List.of(alert)),
                                     asFiring ? null : alert.resolvedAt(),
                                     runs,
-                                    clusters.get(alert.cluster()),
+                                    Optional.ofNullable(alert.cluster())
+                                            .map(clusters::get)
+                                            .map(ClusterState::cluster)
+                                            .orElse(null),
                                     points)
                             .withRecovery(
                                     recoveries.get(alert.id()),

@@ -2,11 +2,9 @@ package io.tidewatch.notification.alerting.routing;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
-import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.tidewatch.events.Cause;
-import io.tidewatch.events.Cluster;
 import io.tidewatch.events.Diagnosis.Category;
 import io.tidewatch.events.RecoveryStatus;
 import io.tidewatch.notification.alerting.AlertChanges;
@@ -134,9 +132,7 @@ public record Dispatcher(Supplier<AlertPolicy> policy) {
         List<AlertRecord> open = alerts.openAboutAny(changed);
         Map<UUID, Run> runs = new RunStore(handle)
                 .mapById(open.stream().flatMap(alert -> alert.runs().stream()).toList());
-        Map<String, Cluster> clusters = new ClusterStore(handle)
-                .byId(runs.values().stream().map(Run::cluster).toList()).stream()
-                        .collect(toMap(ClusterState::id, ClusterState::cluster));
+        Map<String, ClusterState> clusters = new ClusterStore(handle).of(runs.values());
         alerts.relabel(
                 open,
                 alert -> {
@@ -144,7 +140,7 @@ public record Dispatcher(Supplier<AlertPolicy> policy) {
                             .flatMap(id -> Stream.ofNullable(runs.get(id)))
                             .toList();
                     return Labels.of(
-                            requireNonNull(clusters.get(own.get(0).cluster())),
+                            requireNonNull(clusters.get(own.get(0).cluster())).cluster(),
                             own,
                             names,
                             policy.get().labels());

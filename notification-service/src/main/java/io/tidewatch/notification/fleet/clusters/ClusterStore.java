@@ -1,6 +1,8 @@
 package io.tidewatch.notification.fleet.clusters;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import io.tidewatch.database.Sql;
 import io.tidewatch.events.Application;
@@ -38,30 +40,35 @@ public record ClusterStore(Handle handle) {
                 reachability = excluded.reachability
             """;
 
-    public List<ClusterState> byId(Collection<String> ids) {
+    public Map<String, ClusterState> byId(Collection<String> ids) {
         return select(ids, "");
     }
 
+    /** By id, the clusters that these runs are on. */
+    public Map<String, ClusterState> of(Collection<Run> runs) {
+        return byId(runs.stream().map(Run::cluster).collect(toSet()));
+    }
+
     public ClusterState of(Run run) {
-        return byId(List.of(run.cluster())).get(0);
+        return requireNonNull(of(List.of(run)).get(run.cluster()));
     }
 
     /** Until the transaction ends. */
-    public List<ClusterState> lock(Collection<String> ids) {
+    public Map<String, ClusterState> lock(Collection<String> ids) {
         return select(ids, " ORDER BY id FOR NO KEY UPDATE");
     }
 
     /** Leaves out those that another transaction has locked. */
-    public List<ClusterState> tryLock(Collection<String> ids) {
+    public Map<String, ClusterState> tryLock(Collection<String> ids) {
         return select(ids, " FOR NO KEY UPDATE SKIP LOCKED");
     }
 
-    private List<ClusterState> select(Collection<String> ids, String locking) {
+    private Map<String, ClusterState> select(Collection<String> ids, String locking) {
         return ids.isEmpty()
-                ? List.of()
+                ? Map.of()
                 : handle.select("SELECT * FROM cluster WHERE id = ANY(?)" + locking, Sql.texts(ids))
                         .map(ClusterStore::read)
-                        .list();
+                        .collectToMap(ClusterState::id, cluster -> cluster);
     }
 
     /** The ids of a shard's clusters that are watched, have a run that needs an alert, or are among {@code also}. */

@@ -55,6 +55,10 @@ public record RunStore(Handle handle) {
         return ids.isEmpty() ? List.of() : list("SELECT * FROM run WHERE id = ANY(?)", Sql.uuids(ids));
     }
 
+    public Optional<Run> byId(UUID id) {
+        return byId(List.of(id)).stream().findFirst();
+    }
+
     public Set<UUID> existing(Collection<UUID> ids) {
         return handle.select("SELECT id FROM run WHERE id = ANY(?)", Sql.uuids(ids))
                 .mapTo(UUID.class)

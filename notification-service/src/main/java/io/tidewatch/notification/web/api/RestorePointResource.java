@@ -90,7 +90,7 @@ public final class RestorePointResource {
         Run newest = newestFirst.get(0);
         // An archive does not say whose job it was. One that ended before the newest run began is not a second match.
         Set<String> archives = new ClusterStore(handle)
-                .byId(newestFirst.stream().map(Run::cluster).toList()).stream()
+                .of(newestFirst).values().stream()
                         .filter(ClusterState::isArchive)
                         .map(ClusterState::id)
                         .collect(toSet());

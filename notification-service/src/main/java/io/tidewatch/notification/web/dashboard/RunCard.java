@@ -27,8 +27,7 @@ import org.jdbi.v3.core.Handle;
 public record RunCard(
         Run run, ClusterState cluster, RestorePoint restorePoint, List<Alert.Link> links, boolean mayRecover) {
     static RunCard of(Handle handle, UUID id, PublicUrls urls, Recoveries recoveries) {
-        Run run = new RunStore(handle)
-                .byId(List.of(id)).stream().findFirst().orElseThrow(() -> ProblemException.noSuch("run"));
+        Run run = new RunStore(handle).byId(id).orElseThrow(() -> ProblemException.noSuch("run"));
         ClusterState state = new ClusterStore(handle).of(run);
         Cluster cluster = state.cluster();
         String jobId = URLEncoder.encode(run.report().jobId(), UTF_8);
