@@ -2,13 +2,14 @@ package io.tidewatch.notification.delivery;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.groupingBy;
 
 import io.tidewatch.events.Alert;
 import io.tidewatch.notification.delivery.receivers.Outcome;
 import io.tidewatch.notification.delivery.receivers.Receiver;
 import io.tidewatch.notification.delivery.receivers.Recipients;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -23,44 +24,66 @@ import org.jdbi.v3.core.Handle;
 interface Attempt {
     Outcome make() throws InterruptedException;
 
-    static Attempt prepare(Handle handle, MessageSource messages, Receiver receiver, Delivery delivery, Instant now) {
+    /**
+     * By delivery id, for deliveries to one receiver. Rendering them together saves most of a storm's queries. Of several,
+     * it leaves out those that another transaction has locked.
+     */
+    static Map<UUID, Attempt> prepare(
+            Handle handle, MessageSource messages, Receiver receiver, List<Delivery> claimed, Instant now) {
         DeliveryStore store = new DeliveryStore(handle);
-        List<Delivery> earlier = store.before(delivery);
-        if (delivery.isUpdate() && !delivery.isRefresh()) {
-            Optional<String> reason = messages.whyNoUpdate(handle, delivery.alert())
-                    .or(() -> lastNotified(earlier).flatMap(time -> receiver.whyNoUpdate(time, now)));
-            if (reason.isPresent()) {
-                return () -> new Outcome.Skipped(reason.get());
+        Map<UUID, Attempt> attempts = new HashMap<>();
+        Map<UUID, List<Delivery>> earlier = new HashMap<>();
+        List<Delivery> unrendered = new ArrayList<>();
+        for (Delivery delivery : store.lock(claimed.stream().map(Delivery::id).toList())) {
+            List<Delivery> before = delivery.isFirstMessage() ? List.of() : store.before(delivery);
+            Optional<String> skipped = delivery.isUpdate() && !delivery.isRefresh()
+                    ? messages.whyNoUpdate(handle, delivery.alert())
+                            .or(() -> lastNotified(before).flatMap(time -> receiver.whyNoUpdate(time, now)))
+                    : Optional.empty();
+            if (skipped.isPresent()) {
+                attempts.put(delivery.id(), () -> new Outcome.Skipped(skipped.get()));
+            } else if (delivery.payload() != null) {
+                attempts.put(delivery.id(), sending(receiver, delivery, delivery.payload(), before));
+            } else {
+                unrendered.add(delivery);
+                earlier.put(delivery.id(), before);
             }
         }
-        Alert payload = store.payload(delivery.id(), () -> render(handle, messages, receiver, delivery, earlier, now));
+        Map<UUID, Alert> payloads = new HashMap<>();
+        render(handle, messages, unrendered).forEach((delivery, current) -> {
+            List<Delivery> before = requireNonNull(earlier.get(delivery.id()));
+            Alert customized = messages.customize(
+                    handle, delivery.isUpdate() ? current.asUpdate() : current, delivery.receiver(), now);
+            Alert payload = lastPayload(before)
+                    .map(last -> receiver.keepingIdentity(last, customized))
+                    .orElse(customized);
+            payloads.put(delivery.id(), payload);
+            attempts.put(delivery.id(), sending(receiver, delivery, payload, before));
+        });
+        store.savePayloads(payloads);
+        return attempts;
+    }
+
+    private static Map<Delivery, Alert> render(Handle handle, MessageSource messages, List<Delivery> deliveries) {
+        Map<Delivery, Alert> rendered = new HashMap<>();
+        deliveries.stream().collect(groupingBy(Delivery::alertState)).forEach((state, some) -> {
+            Map<UUID, Alert> alerts = messages.render(
+                    handle,
+                    some.stream().map(Delivery::alert).toList(),
+                    state,
+                    some.get(0).receiver());
+            some.forEach(delivery -> rendered.put(delivery, requireNonNull(alerts.get(delivery.alert()))));
+        });
+        return rendered;
+    }
+
+    private static Attempt sending(Receiver receiver, Delivery delivery, Alert payload, List<Delivery> earlier) {
         List<Recipients> unfinished = earlier.stream()
                 .filter(each -> each.state() == DeliveryStore.State.PENDING)
                 .flatMap(each -> Stream.ofNullable(each.recipients()))
                 .toList();
         Recipients done = requireNonNullElse(delivery.recipients(), Recipients.NONE);
         return () -> receiver.sendToRest(delivery.id(), payload, done, unfinished);
-    }
-
-    /** By delivery id. In a storm nearly all are first messages, and rendering them together saves most of the queries. */
-    static Map<UUID, Attempt> prepareFirstMessages(
-            Handle handle, MessageSource messages, Receiver receiver, List<Delivery> first, Instant now) {
-        DeliveryStore store = new DeliveryStore(handle);
-        String name = first.get(0).receiver();
-        Map<UUID, UUID> byAlert = store
-                .lockUnrendered(first.stream().map(Delivery::id).toList())
-                .stream()
-                .collect(toMap(Delivery::alert, Delivery::id));
-        Map<UUID, Alert> payloads =
-                messages.render(handle, List.copyOf(byAlert.keySet()), Alert.State.FIRING, name).stream()
-                        .collect(toMap(
-                                alert -> requireNonNull(byAlert.get(alert.id())),
-                                alert -> messages.customize(handle, alert, name, now)));
-        store.savePayloads(payloads);
-        Map<UUID, Attempt> attempts = new HashMap<>();
-        payloads.forEach(
-                (id, payload) -> attempts.put(id, () -> receiver.sendToRest(id, payload, Recipients.NONE, List.of())));
-        return attempts;
     }
 
     /** When the receiver took the alert's first message, or its last repeat. */
@@ -71,20 +94,9 @@ interface Attempt {
                 .max(Comparator.naturalOrder());
     }
 
-    private static Alert render(
-            Handle handle,
-            MessageSource messages,
-            Receiver receiver,
-            Delivery delivery,
-            List<Delivery> earlier,
-            Instant now) {
-        Alert current = messages.render(handle, delivery.alert(), delivery.alertState(), delivery.receiver());
-        Alert marked = messages.customize(
-                handle, delivery.isUpdate() ? current.asUpdate() : current, delivery.receiver(), now);
+    private static Optional<Alert> lastPayload(List<Delivery> earlier) {
         return earlier.stream()
                 .flatMap(each -> Stream.ofNullable(each.payload()))
-                .reduce((older, newer) -> newer)
-                .map(last -> receiver.keepingIdentity(last, marked))
-                .orElse(marked);
+                .reduce((older, newer) -> newer);
     }
 }

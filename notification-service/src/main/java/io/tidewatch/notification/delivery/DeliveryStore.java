@@ -11,7 +11,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -182,26 +181,10 @@ public record DeliveryStore(Handle handle) {
                 .list();
     }
 
-    /** Renders the delivery's payload, unless another replica has done so. */
-    Alert payload(UUID id, Supplier<Alert> render) {
-        Delivery locked = handle.select("SELECT * FROM delivery WHERE id = ? FOR UPDATE", id)
-                .mapTo(Delivery.class)
-                .one();
-        if (locked.payload() != null) {
-            return locked.payload();
-        }
-        Alert payload = render.get();
-        savePayloads(Map.of(id, payload));
-        return payload;
-    }
-
-    /** Locks those that have no payload yet, and that nobody else has locked. */
-    List<Delivery> lockUnrendered(List<UUID> ids) {
-        return handle.select(
-                        "SELECT * FROM delivery WHERE id = ANY(?) AND payload IS NULL FOR UPDATE SKIP LOCKED",
-                        Sql.uuids(ids))
-                .mapTo(Delivery.class)
-                .list();
+    /** So that only one replica renders each. It waits for a single one. Waiting for one of several could deadlock. */
+    List<Delivery> lock(List<UUID> ids) {
+        String sql = "SELECT * FROM delivery WHERE id = ANY(?) FOR UPDATE" + (ids.size() > 1 ? " SKIP LOCKED" : "");
+        return handle.select(sql, Sql.uuids(ids)).mapTo(Delivery.class).list();
     }
 
     void savePayloads(Map<UUID, Alert> byDelivery) {

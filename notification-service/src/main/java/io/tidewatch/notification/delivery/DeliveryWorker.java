@@ -1,5 +1,7 @@
 package io.tidewatch.notification.delivery;
 
+import static java.util.Objects.requireNonNull;
+
 import io.micrometer.core.instrument.MeterRegistry;
 import io.tidewatch.database.Database;
 import io.tidewatch.events.Text;
@@ -135,7 +137,7 @@ final class DeliveryWorker {
 
     /** Only one that has to wait for a free sender can be too late. */
     private void startAttempts(Receiver receiver, List<Delivery> claimed, Instant latestStart) {
-        Map<UUID, Attempt> prepared = prepareFirstMessages(receiver, claimed);
+        Map<UUID, Attempt> prepared = prepareTogether(receiver, claimed);
         for (Delivery delivery : claimed) {
             Instant deadline = claimedIds.size() < atOnce ? Instant.MAX : latestStart;
             claimedIds.add(delivery.id());
@@ -166,23 +168,19 @@ final class DeliveryWorker {
         return claimed;
     }
 
-    private Map<UUID, Attempt> prepareFirstMessages(Receiver receiver, List<Delivery> claimed) {
-        List<Delivery> first = claimed.stream()
-                .filter(delivery -> delivery.isFirstMessage() && delivery.payload() == null)
-                .toList();
+    private Map<UUID, Attempt> prepare(Receiver receiver, List<Delivery> claimed) {
+        return transaction(
+                "read the outbox",
+                handle -> Attempt.prepare(
+                        handle, uses.messages(), receiver, claimed, uses.clock().instant()));
+    }
+
+    private Map<UUID, Attempt> prepareTogether(Receiver receiver, List<Delivery> claimed) {
         try {
-            return first.isEmpty()
-                    ? Map.of()
-                    : transaction(
-                            "read the outbox",
-                            handle -> Attempt.prepareFirstMessages(
-                                    handle,
-                                    uses.messages(),
-                                    receiver,
-                                    first,
-                                    uses.clock().instant()));
-        } catch (RuntimeException e) {
-            // Each is then prepared by itself, so that only the one with the bug fails, and says so.
+            return claimed.size() > 1 ? prepare(receiver, claimed) : Map.of();
+        } catch (
+                RuntimeException
+                        e) { // Each is then prepared by itself, so that only the one with the bug fails, and says so.
             return Map.of();
         }
     }
@@ -211,18 +209,9 @@ final class DeliveryWorker {
     private Outcome attempt(Receiver receiver, Delivery delivery, @Nullable Attempt prepared)
             throws InterruptedException {
         try {
-            if (prepared != null) {
-                return prepared.make();
-            }
-            return transaction(
-                            "read the outbox",
-                            handle -> Attempt.prepare(
-                                    handle,
-                                    uses.messages(),
-                                    receiver,
-                                    delivery,
-                                    uses.clock().instant()))
-                    .make();
+            Attempt attempt =
+                    prepared == null ? prepare(receiver, List.of(delivery)).get(delivery.id()) : prepared;
+            return requireNonNull(attempt).make();
         } catch (RuntimeException e) {
             // Not its message, which could hold the receiver's URL.
             String place = Stream.of(e.getStackTrace()).limit(1).toList().toString();

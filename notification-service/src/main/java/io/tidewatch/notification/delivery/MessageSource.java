@@ -3,18 +3,15 @@ package io.tidewatch.notification.delivery;
 import io.tidewatch.events.Alert;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 
 /** What delivery needs to know of alerts. The alerting package implements it. */
 public interface MessageSource {
-    /** The alerts as they are now, in the given state, and in any order. */
-    List<Alert> render(Handle handle, List<UUID> alerts, Alert.State state, String receiver);
-
-    default Alert render(Handle handle, UUID alert, Alert.State state, String receiver) {
-        return render(handle, List.of(alert), state, receiver).get(0);
-    }
+    /** By id, the alerts as they are now, in the given state. */
+    Map<UUID, Alert> render(Handle handle, List<UUID> alerts, Alert.State state, String receiver);
 
     /** The same, with what the receiver's template makes of it, and with the mentions of its routes. */
     Alert customize(Handle handle, Alert alert, String receiver, Instant now);

@@ -100,12 +100,13 @@ class UpdatesTest {
     void whatComesWhileAWorkerRendersIsNotLost() {
         timeline.at(10).report(JOB.failed(null));
         Delivery claimed = claim(14, "ops").get(0);
-        Alert readBefore =
-                timeline.jdbi.withHandle(handle -> messages.render(handle, claimed.alert(), Alert.State.FIRING, "ops"));
+        Alert readBefore = timeline.jdbi.withHandle(
+                handle -> messages.render(handle, List.of(claimed.alert()), Alert.State.FIRING, "ops")
+                        .get(claimed.alert()));
         learnAll(15);
         assertThat(deliver(15)).isEmpty();
         timeline.jdbi.useHandle(handle -> {
-            new DeliveryStore(handle).payload(claimed.id(), () -> readBefore);
+            new DeliveryStore(handle).savePayloads(Map.of(claimed.id(), readBefore));
             new DeliveryStore(handle)
                     .end(List.of(new AttemptResult(claimed, DeliveryStore.State.DELIVERED, "")), time(16));
         });
@@ -260,12 +261,8 @@ class UpdatesTest {
         for (List<Delivery> due = claim(second, name); !due.isEmpty(); due = claim(second, name)) {
             Delivery delivery = due.get(0);
             timeline.jdbi.useTransaction(handle -> {
-                Outcome outcome = make(
-                        delivery.isFirstMessage() && delivery.payload() == null
-                                ? Attempt.prepareFirstMessages(
-                                                handle, messages, receiver, List.of(delivery), time(second))
-                                        .get(delivery.id())
-                                : Attempt.prepare(handle, messages, receiver, delivery, time(second)));
+                Outcome outcome = make(Attempt.prepare(handle, messages, receiver, List.of(delivery), time(second))
+                        .get(delivery.id()));
                 if (outcome instanceof Outcome.Skipped) {
                     receiver.got().add("skipped: " + outcome.answer());
                 }

@@ -1,5 +1,7 @@
 package io.tidewatch.notification.alerting.messages;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.tidewatch.events.Alert;
 import io.tidewatch.messages.Message;
 import io.tidewatch.notification.alerting.AlertPolicy;
@@ -32,10 +34,13 @@ public record AlertMessages(AlertPresenter presenter) implements MessageSource {
     private static final int MAX_MENTIONS = 20;
 
     @Override
-    public List<Alert> render(Handle handle, List<UUID> ids, Alert.State state, String receiver) {
+    public Map<UUID, Alert> render(Handle handle, List<UUID> ids, Alert.State state, String receiver) {
         // A late delivery can say "firing" of an alert that has resolved since.
         String stormsFor = receiver.equals(TopicReceiver.NAME) ? null : receiver;
-        return presenter.present(handle, new AlertStore(handle).byId(ids), stormsFor, state == Alert.State.FIRING);
+        return presenter
+                .present(handle, new AlertStore(handle).byId(ids), stormsFor, state == Alert.State.FIRING)
+                .stream()
+                .collect(toMap(Alert::id, alert -> alert));
     }
 
     @Override

@@ -99,7 +99,9 @@ public record AlertUpdates(AlertMessages messages, Supplier<AlertPolicy> policy)
                             seen,
                             requireNonNullElseGet(
                                     rendered.get(alert.id()),
-                                    () -> messages.render(handle, alert.id(), Alert.State.FIRING, receiver)),
+                                    () -> requireNonNull(
+                                            messages.render(handle, List.of(alert.id()), Alert.State.FIRING, receiver)
+                                                    .get(alert.id()))),
                             runs,
                             run -> isInDoubt(checks.get(run.id())),
                             now));
@@ -131,8 +133,7 @@ public record AlertUpdates(AlertMessages messages, Supplier<AlertPolicy> policy)
                 .filter(alert -> !alert.isStorm())
                 .map(AlertRecord::id)
                 .toList();
-        return messages.render(handle, ids, Alert.State.FIRING, TopicReceiver.NAME).stream()
-                .collect(toMap(Alert::id, alert -> alert));
+        return messages.render(handle, ids, Alert.State.FIRING, TopicReceiver.NAME);
     }
 
     /** Whether the check read a snapshot and did not verify it. That differs from storage that did not answer. */

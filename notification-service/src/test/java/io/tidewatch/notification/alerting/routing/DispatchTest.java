@@ -218,7 +218,8 @@ class DispatchTest {
         AlertMessages messages =
                 new AlertMessages(new AlertPresenter(() -> new PublicUrls("", ""), timeline.dispatcher.policy()));
         Alert forSmall =
-                timeline.jdbi.withHandle(handle -> messages.render(handle, storm, Alert.State.FIRING, "small"));
+                timeline.jdbi.withHandle(handle -> messages.render(handle, List.of(storm), Alert.State.FIRING, "small")
+                        .get(storm));
         assertThat(forSmall.summary()).isEqualTo("2 more job-failed on east (mine-too-0, mine-too-1)");
         assertThat(forSmall.cause()).isEqualTo("Boom");
     }
