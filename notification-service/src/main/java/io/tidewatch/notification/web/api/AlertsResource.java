@@ -29,17 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Alerts, with their deliveries and silences. The tags are those of release 0.1.0, which generated clients use as names. */
 @Path("/api/v1")
-public final class AlertsResource {
+public record AlertsResource(AlertQueries queries, AlertActions actions) {
     /** Both are optional. */
     public record Remark(@Nullable String by, @Nullable String comment) {}
-
-    private final AlertQueries queries;
-    private final AlertActions actions;
-
-    AlertsResource(AlertQueries queries, AlertActions actions) {
-        this.queries = queries;
-        this.actions = actions;
-    }
 
     @GET
     @Path("alerts")

@@ -18,13 +18,7 @@ import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.jspecify.annotations.Nullable;
 
 @Path("/api/v1/events")
-public final class EventsResource {
-    private final EventStream stream;
-
-    EventsResource(EventStream stream) {
-        this.stream = stream;
-    }
-
+public record EventsResource(EventStream stream) {
     @GET
     @Operation(
             summary =

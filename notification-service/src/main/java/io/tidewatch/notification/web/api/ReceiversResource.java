@@ -44,7 +44,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The receivers, and which of them an alert would reach. */
 @Path("/api/v1")
-public final class ReceiversResource {
+public record ReceiversResource(
+        Supplier<Receivers> configured,
+        Supplier<AlertPolicy> policy,
+        Supplier<PublicUrls> urls,
+        AlertQueries alerts,
+        Clock clock) {
     record ReceiverJson(String name, String type) {}
 
     @Schema(name = "Trial")
@@ -65,25 +70,6 @@ public final class ReceiversResource {
 
     /** {@code routes} is empty where the settings have none. {@code afterMs} is 0 unless it is an escalation. */
     record Reached(String name, List<String> routes, long afterMs) {}
-
-    private final Supplier<Receivers> configured;
-    private final Supplier<AlertPolicy> policy;
-    private final Supplier<PublicUrls> urls;
-    private final AlertQueries alerts;
-    private final Clock clock;
-
-    ReceiversResource(
-            Supplier<Receivers> configured,
-            Supplier<AlertPolicy> policy,
-            Supplier<PublicUrls> urls,
-            AlertQueries alerts,
-            Clock clock) {
-        this.configured = configured;
-        this.policy = policy;
-        this.urls = urls;
-        this.alerts = alerts;
-        this.clock = clock;
-    }
 
     @GET
     @Path("receivers")

@@ -21,17 +21,9 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jspecify.annotations.Nullable;
 
 @Path("/api/v1")
-public final class RecoveriesResource {
+public record RecoveriesResource(RecoveryQueries queries, RecoveryActions actions) {
     /** Both are optional. */
     public record Request(@Nullable String by, @Nullable String path) {}
-
-    private final RecoveryQueries queries;
-    private final RecoveryActions actions;
-
-    RecoveriesResource(RecoveryQueries queries, RecoveryActions actions) {
-        this.queries = queries;
-        this.actions = actions;
-    }
 
     @GET
     @Path("recoveries")

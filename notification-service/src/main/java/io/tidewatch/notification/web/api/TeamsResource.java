@@ -26,22 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What those who run Tidewatch for many teams ask. */
 @Path("/api/v1")
-public final class TeamsResource {
+public record TeamsResource(ReportQueries reports, UnroutedQueries unrouted, SettingsQueries statuses) {
     enum Format {
         @JsonProperty("json")
         JSON,
         @JsonProperty("csv")
         CSV
-    }
-
-    private final ReportQueries reports;
-    private final UnroutedQueries unrouted;
-    private final SettingsQueries settings;
-
-    TeamsResource(ReportQueries reports, UnroutedQueries unrouted, SettingsQueries settings) {
-        this.reports = reports;
-        this.unrouted = unrouted;
-        this.settings = settings;
     }
 
     @GET
@@ -87,6 +77,6 @@ public final class TeamsResource {
     @Operation(
             summary = "When each service loaded the settings file, what is wrong with it, and the maintenance windows")
     public SettingsQueries.SettingsJson settings() {
-        return settings.settings();
+        return statuses.settings();
     }
 }
