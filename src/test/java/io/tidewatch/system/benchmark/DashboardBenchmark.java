@@ -29,13 +29,15 @@ class DashboardBenchmark {
     private static final String HISTORY = """
             SET search_path = notification;
             INSERT INTO run (id, job, cluster, engine_job_id, name, state, progress, restarts, started_at, reported_start, ended_at,
-                cause, snapshots, provisional, first_seen_at, last_seen_at, ran, owes_alert, vitals)
+                cause, snapshots, provisional, first_seen_at, last_seen_at, ran, owes_alert, vitals, our_start, our_end)
             SELECT gen_random_uuid(), job, cluster, md5(name || age), name, CASE (age + hashtext(name) % 10 + 10) % 10 WHEN 0 THEN 'FAILED' ELSE 'CANCELED' END, 0, 0,
                 start, start, start + interval '23 hours',
-              CASE (age + hashtext(name) % 10 + 10) % 10 WHEN 0 THEN (SELECT cause FROM run WHERE cause IS NOT NULL LIMIT 1) END, snapshots, false, start, start, true, false, vitals
+              CASE (age + hashtext(name) % 10 + 10) % 10 WHEN 0 THEN (SELECT cause FROM run WHERE cause IS NOT NULL LIMIT 1) END, snapshots, false, start, start, true, false, vitals,
+              start, start + interval '23 hours'
             FROM generate_series(99, 1, -1) age, run, LATERAL (SELECT started_at - age * interval '1 day' AS start) moved;
-            INSERT INTO alert (id, rule, severity, cluster, subject, summary, runs, started_at, resolved_at)
-            SELECT gen_random_uuid(), 'job-failed', 'CRITICAL', cluster, id, 'Job ' || name || ' failed', ARRAY[id], ended_at, ended_at
+            INSERT INTO alert (id, rule, severity, cluster, subject, summary, runs, started_at, resolved_at, labels)
+            SELECT gen_random_uuid(), 'job-failed', 'CRITICAL', cluster, id, 'Job ' || name || ' failed', ARRAY[id], ended_at, ended_at,
+              '{"source": "", "jobs": [], "user": "", "queue": "", "tags": []}'
             FROM run WHERE state = 'FAILED' AND ended_at < now() - interval '30 minutes';
             UPDATE source SET watched_since = now() - interval '100 days'
             """;

@@ -1,7 +1,5 @@
 package io.tidewatch.notification.alerting;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Cause;
 import io.tidewatch.events.Ids;
@@ -46,10 +44,6 @@ public record AlertRecord(
         @Nullable Instant acknowledgedAt,
         @Nullable Cause failure) {
     public static final Duration MAX_HOLD = Duration.ofSeconds(4);
-
-    public AlertRecord {
-        labels = requireNonNullElse(labels, Labels.NONE);
-    }
 
     /** A new alert, still without words and runs. */
     public static AlertRecord of(

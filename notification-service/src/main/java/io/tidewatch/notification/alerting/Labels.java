@@ -56,7 +56,7 @@ public record Labels(
         }
     }
 
-    /** Earlier releases stored only the first five. */
+    /** The JSON leaves out what is empty. */
     public Labels {
         batchJobs = requireNonNullElse(batchJobs, List.of());
         ofCluster = requireNonNullElse(ofCluster, Map.of());

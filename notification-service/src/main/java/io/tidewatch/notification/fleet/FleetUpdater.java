@@ -237,7 +237,7 @@ public final class FleetUpdater {
         }
     }
 
-    /** 0.1.0 stored each half of a blue/green deployment as a job of its own. */
+    /** Each half of a blue/green deployment is a job of its own, until the poller can see that they belong together. */
     private Run joinBlueGreen(Run run, Cluster cluster, Observation seen) {
         Deployment deployment = cluster.deployment();
         return deployment == null

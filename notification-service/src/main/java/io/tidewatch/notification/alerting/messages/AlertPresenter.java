@@ -186,7 +186,7 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
                         jobs.stream().map(JobAttributes::labels).toList()));
     }
 
-    /** An alert has labels for each of its runs, in their order. One of an earlier release may have fewer. */
+    /** An alert has labels for each of its runs, in their order. Where it does not, those that all share count. */
     private static Map<String, String> labelsOf(Run run, List<AlertRecord> members) {
         AlertRecord alert = members.stream()
                 .filter(member -> member.runs().contains(run.id()))

@@ -29,7 +29,7 @@ public record NotificationLog(Handle handle) {
     /** Storms themselves are not counted. */
     Map<StormKey, Long> countSince(Instant since) {
         return handle.select("""
-                SELECT rule, severity, coalesce(labels ->> 'source', '') AS source, receiver
+                SELECT rule, severity, labels ->> 'source' AS source, receiver
                 FROM audience JOIN alert ON alert.id = audience.alert WHERE first_at > ? AND cluster IS NOT NULL
                 """, since).mapTo(StormKey.class).collect(groupingBy(key -> key, counting()));
     }

@@ -1,7 +1,6 @@
 package io.tidewatch.notification.fleet.clusters;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import io.tidewatch.database.Sql;
@@ -127,7 +126,7 @@ public record ClusterStore(Handle handle) {
                 confirmedBy == null ? null : new ClusterState.Confirmation(confirmedBy, Sql.time(row, "confirmed_at")),
                 Sql.optionalTime(row, "answered_at"),
                 since == null ? null : new ClusterState.Unreachable(since, row.getString("unreachable_cause")),
-                requireNonNullElse(Sql.json(row, "reachability", Reachability.class), Reachability.UNKNOWN),
+                requireNonNull(Sql.json(row, "reachability", Reachability.class)),
                 row.getString("checkpoint_root"),
                 Sql.json(row, "setup", Setup.class),
                 Sql.json(row, "shelf", UploadedJars.class),

@@ -1,7 +1,5 @@
 package io.tidewatch.notification.fleet.health;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.tidewatch.events.Flow;
 import io.tidewatch.events.JobReport;
@@ -37,11 +35,6 @@ public record Health(
     private static final Duration BETWEEN_SIZES = Duration.ofHours(4);
 
     public record Size(Instant at, long bytes) {}
-
-    /** Release 0.1.0 stored no flow. */
-    public Health {
-        flowHistory = requireNonNullElse(flowHistory, FlowHistory.NONE);
-    }
 
     public static Health first(JobReport report, Observation seen) {
         return report.state().isLive()

@@ -1,7 +1,5 @@
 package io.tidewatch.notification.fleet.health;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.tidewatch.events.Flow;
 import io.tidewatch.events.Vitals;
 import java.time.Duration;
@@ -23,11 +21,6 @@ public record LoadHistory(
     public static final Duration LONGEST_GAP = Duration.ofMinutes(11);
 
     public record Level(int percent, Instant since) {}
-
-    /** Release 0.1.0 stored no series. */
-    public LoadHistory {
-        backlog = requireNonNullElse(backlog, BacklogSeries.EMPTY);
-    }
 
     static LoadHistory first(Vitals.Load load, @Nullable Flow flow) {
         List<Level> levels = List.of(new Level(load.backpressure(), load.at()));

@@ -1,7 +1,6 @@
 package io.tidewatch.notification.fleet.history;
 
 import io.tidewatch.database.Sql;
-import io.tidewatch.events.Cause;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.fleet.runs.Run;
 import java.time.Instant;
@@ -13,7 +12,6 @@ import org.jdbi.v3.core.Handle;
 
 /** The failure table: how often each run was seen to have each kind of failure. A run keeps only its latest cause. */
 public record FailureStore(Handle handle) {
-    private static final int MAX_UNCOUNTED_RUNS = 100;
 
     /** A failure that is reported again, as by an archive, is not after {@code sameUntil} of the last. */
     public record Row(UUID run, UUID kind, Instant at, Instant sameUntil) {}
@@ -37,7 +35,7 @@ public record FailureStore(Handle handle) {
     public int timesBefore(Run run) {
         return run.failure()
                 .map(FailureKind::of)
-                .map(kind -> Math.max(0, counted(run, kind) + uncounted(run, kind) - 1))
+                .map(kind -> Math.max(0, counted(run, kind) - 1))
                 .orElse(0);
     }
 
@@ -47,18 +45,5 @@ public record FailureStore(Handle handle) {
         return handle.select(sql, run.job(), run.startedAt(), kind)
                 .mapTo(Integer.class)
                 .one();
-    }
-
-    /** Release 0.1.0 counted nothing, but its runs have their last cause. */
-    private int uncounted(Run run, UUID kind) {
-        return handle.select("""
-                        SELECT cause FROM run WHERE job = ? AND started_at <= ? AND cause IS NOT NULL
-                          AND NOT EXISTS (SELECT FROM failure WHERE failure.run = run.id)
-                        ORDER BY started_at DESC LIMIT ?
-                        """, run.job(), run.startedAt(), MAX_UNCOUNTED_RUNS)
-                .map((row, context) -> FailureKind.of(Objects.requireNonNull(Sql.json(row, "cause", Cause.class))))
-                .filter(kind::equals)
-                .list()
-                .size();
     }
 }

@@ -67,9 +67,7 @@ public record JobLabelStore(Handle handle) {
 
     /** Those with a live run, or with one that failed after {@code failedSince}. */
     public List<LabelledJob> current(Instant failedSince) {
-        return handle.select(
-                        JOBS + "WHERE ended_at IS NULL OR (state = 'FAILED' AND coalesce(our_end, ended_at) > ?)",
-                        failedSince)
+        return handle.select(JOBS + "WHERE ended_at IS NULL OR (state = 'FAILED' AND our_end > ?)", failedSince)
                 .map(JobLabelStore::read)
                 .list();
     }

@@ -22,7 +22,7 @@ public record JobStore(Handle handle) {
         handle.execute("""
                 UPDATE job SET (newest_run, newest_state, newest_cluster, other_live_runs) = (
                     SELECT id, state, cluster, (SELECT array_agg(id) FROM run WHERE run.job = job.id AND ended_at IS NULL AND id <> newest.id)
-                    FROM (SELECT * FROM run WHERE run.job = job.id ORDER BY coalesce(our_start, started_at) DESC, id DESC LIMIT 1) newest)
+                    FROM (SELECT * FROM run WHERE run.job = job.id ORDER BY our_start DESC, id DESC LIMIT 1) newest)
                 WHERE id = ANY(?)
                 """, Sql.uuids(jobs));
     }

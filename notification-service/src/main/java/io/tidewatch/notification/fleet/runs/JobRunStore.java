@@ -17,17 +17,15 @@ import org.jdbi.v3.core.statement.StatementContext;
 
 /** Finds the runs of one job that came before or after each other. */
 public record JobRunStore(Handle handle) {
-    private static final String START = "coalesce(our_start, started_at)";
-
     /** By job, its live runs and its last few, newest first. A job whose only run is live is left out. */
     public Map<UUID, List<RunWithOrigin>> recent(Collection<UUID> jobs) {
         String sql = """
                 SELECT run.* FROM job, LATERAL (
-                    (SELECT id FROM run WHERE run.job = job.id ORDER BY %1$s DESC, id DESC LIMIT 10) UNION SELECT unnest(other_live_runs)) wanted
+                    (SELECT id FROM run WHERE run.job = job.id ORDER BY our_start DESC, id DESC LIMIT 10) UNION SELECT unnest(other_live_runs)) wanted
                 JOIN run ON run.id = wanted.id
                 WHERE job.id = ANY(?) AND (newest_state IN ('CANCELED', 'FINISHED') OR EXISTS (SELECT FROM run WHERE run.job = job.id AND id <> newest_run))
-                ORDER BY %1$s DESC, run.id DESC
-                """.formatted(START);
+                ORDER BY our_start DESC, run.id DESC
+                """;
         return jobs.isEmpty()
                 ? Map.of()
                 : handle.select(sql, Sql.uuids(jobs))
@@ -38,8 +36,7 @@ public record JobRunStore(Handle handle) {
     /** A run of its job that is live, or else the newest that started after it. */
     public Optional<Run> liveOrLater(Run run) {
         String sql =
-                "SELECT * FROM run WHERE job = ? AND id <> ? AND (ended_at IS NULL OR %1$s > ?) ORDER BY ended_at IS NULL DESC, %1$s DESC LIMIT 1"
-                        .formatted(START);
+                "SELECT * FROM run WHERE job = ? AND id <> ? AND (ended_at IS NULL OR our_start > ?) ORDER BY ended_at IS NULL DESC, our_start DESC LIMIT 1";
         return handle.select(sql, run.job(), run.id(), run.lifetime().start())
                 .map(JobRunStore::read)
                 .findOne()
@@ -50,7 +47,7 @@ public record JobRunStore(Handle handle) {
     public Optional<RunWithOrigin> startedFor(Run failed, String jobId, Instant since) {
         return handle.select(
                         """
-                SELECT * FROM run WHERE id <> ? AND (engine_job_id = ? OR (job = ? AND first_seen_at >= ? AND coalesce(our_start, started_at) > ?))
+                SELECT * FROM run WHERE id <> ? AND (engine_job_id = ? OR (job = ? AND first_seen_at >= ? AND our_start > ?))
                 ORDER BY engine_job_id = ? DESC, first_seen_at LIMIT 1
                 """,
                         failed.id(),
@@ -66,10 +63,10 @@ public record JobRunStore(Handle handle) {
     /** By run id, the milliseconds from its end to the start of its job's next run. */
     public Map<UUID, Long> downtimes(Collection<UUID> ended) {
         String sql = """
-                SELECT own.id, greatest(0, extract(epoch FROM next.start - coalesce(own.our_end, own.ended_at)) * 1000) AS millis FROM run own,
-                LATERAL (SELECT %1$s AS start FROM run WHERE job = own.job AND %1$s > coalesce(own.our_start, own.started_at) AND ran ORDER BY 1 LIMIT 1) next
+                SELECT own.id, greatest(0, extract(epoch FROM next.start - own.our_end) * 1000) AS millis FROM run own,
+                LATERAL (SELECT our_start AS start FROM run WHERE job = own.job AND our_start > own.our_start AND ran ORDER BY 1 LIMIT 1) next
                 WHERE own.id = ANY(?)
-                """.formatted(START);
+                """;
         return ended.isEmpty()
                 ? Map.of()
                 : handle.select(sql, Sql.uuids(ended))
@@ -81,7 +78,7 @@ public record JobRunStore(Handle handle) {
     public Optional<Instant> completionOf(UUID job, String path) {
         return handle.select(
                         """
-                SELECT completed_at + (coalesce(our_start, started_at) - started_at) AS at FROM snapshot JOIN run ON run.id = snapshot.run
+                SELECT completed_at + (our_start - started_at) AS at FROM snapshot JOIN run ON run.id = snapshot.run
                 WHERE job = ? AND right(path, length(?)) = ? LIMIT 1
                 """,
                         job,

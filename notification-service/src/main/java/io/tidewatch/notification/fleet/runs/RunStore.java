@@ -141,7 +141,7 @@ public record RunStore(Handle handle) {
         }
         return handle.select("""
                 SELECT earlier.job AS earlier_job, later.*
-                FROM (SELECT job, min(coalesce(our_start, started_at)) AS since, bool_or(engine_job_id = cluster OR name = ?) AS placeholder,
+                FROM (SELECT job, min(our_start) AS since, bool_or(engine_job_id = cluster OR name = ?) AS placeholder,
                              min(cluster) AS cluster
                       FROM run WHERE id = ANY(?) GROUP BY job) earlier,
                 LATERAL (SELECT earlier.job AS id
@@ -149,7 +149,7 @@ public record RunStore(Handle handle) {
                          WHERE earlier.placeholder AND own.id = earlier.job
                              AND (kin.scope <> '' OR earlier.cluster = own.source)) same
                 JOIN run later ON later.job = same.id
-                WHERE coalesce(later.our_start, later.started_at) > earlier.since
+                WHERE later.our_start > earlier.since
                 """, JobNames.FAILED_MAIN, Sql.uuids(ids))
                 .map((row, context) -> Map.entry(Sql.id(row, "earlier_job"), read(row)))
                 .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
@@ -241,14 +241,6 @@ public record RunStore(Handle handle) {
         return handle.select(sql, values).map((row, context) -> read(row)).list();
     }
 
-    /** A row of 0.1.0 has only the engine's times. */
-    private static Lifetime lifetime(ResultSet row) throws SQLException {
-        Instant start = Sql.optionalTime(row, "our_start");
-        return start == null
-                ? new Lifetime(Sql.time(row, "started_at"), Sql.optionalTime(row, "ended_at"), false)
-                : new Lifetime(start, Sql.optionalTime(row, "our_end"), row.getBoolean("end_inferred"));
-    }
-
     public static Run read(ResultSet row) throws SQLException {
         return new Run(
                 Sql.id(row, "id"),
@@ -267,7 +259,8 @@ public record RunStore(Handle handle) {
                         row.getBoolean("provisional"),
                         requireNonNullElse(Sql.json(row, "vitals", Vitals.class), Vitals.UNKNOWN)),
                 Sql.time(row, "started_at"),
-                lifetime(row),
+                new Lifetime(
+                        Sql.time(row, "our_start"), Sql.optionalTime(row, "our_end"), row.getBoolean("end_inferred")),
                 Sql.time(row, "first_seen_at"),
                 Sql.time(row, "last_seen_at"),
                 row.getBoolean("ran"),

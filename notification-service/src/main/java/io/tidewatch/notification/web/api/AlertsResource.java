@@ -27,7 +27,7 @@ import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.ResponseStatus;
 import org.jspecify.annotations.Nullable;
 
-/** Alerts, with their deliveries and silences. The tags are those of release 0.1.0, which generated clients use as names. */
+/** Alerts, with their deliveries and silences. Generated clients use the tags as names, so they must stay. */
 @Path("/api/v1")
 public record AlertsResource(AlertQueries queries, AlertActions actions) {
     /** Both are optional. */

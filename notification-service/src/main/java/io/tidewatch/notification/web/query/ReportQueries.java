@@ -54,40 +54,37 @@ public record ReportQueries(
     private static final String SELECTED =
             "(CAST(:labels AS jsonb) IS NULL OR EXISTS (SELECT FROM job WHERE id = run.job AND labels @> CAST(:labels AS jsonb)))";
 
-    private static final String STARTED_AND_SELECTED = "coalesce(our_start, started_at) < :until AND " + SELECTED;
+    private static final String STARTED_AND_SELECTED = "our_start < :until AND " + SELECTED;
 
     /** The runs that did not fail. Those that have ended are read from the index run_by_end alone. */
-    private static final String OTHER_RUNS = """
+    private static final String OTHER_RUNS =
+            """
             SELECT id, job, cluster, %1$s, %2$s, ran, false, restarts, false, CAST(NULL AS bigint), NULL FROM run
-            WHERE coalesce(our_end, ended_at) >= :since AND state NOT IN ('FAILED', 'LOST') AND %3$s
+            WHERE our_end >= :since AND state NOT IN ('FAILED', 'LOST') AND %3$s
             UNION ALL
             SELECT id, job, cluster, %1$s, NULL, ran, false, restarts, false, NULL, NULL FROM run
-            WHERE coalesce(our_end, ended_at) IS NULL AND %3$s
-            """.formatted(
-            millis("coalesce(our_start, started_at)"), millis("coalesce(our_end, ended_at)"), STARTED_AND_SELECTED);
+            WHERE our_end IS NULL AND %3$s
+            """.formatted(millis("our_start"), millis("our_end"), STARTED_AND_SELECTED);
 
     /** A run that failed before the report's time can have left its job down in it. */
-    private static final String FAILED_RUNS = """
+    private static final String FAILED_RUNS =
+            """
             SELECT id, job, cluster, %s, %s, ran, state = 'FAILED', restarts, down,
               CASE WHEN down THEN (
                 SELECT %s FROM run next
-                WHERE next.job = own.job AND coalesce(next.our_start, next.started_at) > own.start AND next.ran
-                ORDER BY coalesce(next.our_start, next.started_at) LIMIT 1) END,
-              CASE WHEN state = 'FAILED' AND cause IS NOT NULL AND finish >= :since THEN coalesce(
-                (SELECT CAST(kind AS text) FROM failure WHERE run = own.id ORDER BY counted_until DESC LIMIT 1), md5(cause ->> 'summary')) END
+                WHERE next.job = own.job AND next.our_start > own.start AND next.ran
+                ORDER BY next.our_start LIMIT 1) END,
+              CASE WHEN state = 'FAILED' AND cause IS NOT NULL AND finish >= :since THEN
+                (SELECT CAST(kind AS text) FROM failure WHERE run = own.id ORDER BY counted_until DESC LIMIT 1) END
             FROM (
-              SELECT id, job, cluster, ran, state, restarts, cause, coalesce(our_start, started_at) AS start, coalesce(our_end, ended_at) AS finish,
+              SELECT id, job, cluster, ran, state, restarts, cause, our_start AS start, our_end AS finish,
                 CASE state
                   WHEN 'FAILED' THEN vitals ->> 'type' IS DISTINCT FROM 'batch'
                     AND (vitals ->> 'streaming' IS NOT NULL OR cluster NOT IN (SELECT id FROM cluster WHERE engine = 'spark'))
                   ELSE EXISTS (SELECT FROM alert WHERE runs && ARRAY[run.id] AND rule = 'job-lost') END AS down
-              FROM run WHERE state IN ('FAILED', 'LOST') AND coalesce(our_end, ended_at) > :downSince AND %s
+              FROM run WHERE state IN ('FAILED', 'LOST') AND our_end > :downSince AND %s
               OFFSET 0) own
-            """.formatted(
-                    millis("start"),
-                    millis("finish"),
-                    millis("coalesce(next.our_start, next.started_at)"),
-                    STARTED_AND_SELECTED);
+            """.formatted(millis("start"), millis("finish"), millis("next.our_start"), STARTED_AND_SELECTED);
 
     /** A storm only groups other alerts, and has no summary of its own. */
     private static final String ALERTS = """
