@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param hidesOutcome it exits with its job, and YARN or Kubernetes then shows the same for a failure as for a clean stop
  * @param plugin null if it does not have the JobManager plugin
  */
+@RecordBuilder
 public record Setup(
         boolean session,
         TokenSupply tokenSupply,
@@ -23,7 +25,8 @@ public record Setup(
         @Nullable Uploads uploads,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean flatCheckpoints,
         boolean hidesOutcome,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Plugin plugin) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Plugin plugin)
+        implements SetupBuilder.With {
     /** Whether the signals of the JobManager plugin arrive. */
     public enum Plugin {
         @JsonProperty("working")
@@ -67,13 +70,5 @@ public record Setup(
             boolean flatCheckpoints,
             boolean hidesOutcome) {
         this(session, tokenSupply, archives, uploads, flatCheckpoints, hidesOutcome, null);
-    }
-
-    public Setup with(@Nullable Uploads next) {
-        return new Setup(session, tokenSupply, archives, next, flatCheckpoints, hidesOutcome, plugin);
-    }
-
-    public Setup withPlugin(Plugin next) {
-        return new Setup(session, tokenSupply, archives, uploads, flatCheckpoints, hidesOutcome, next);
     }
 }

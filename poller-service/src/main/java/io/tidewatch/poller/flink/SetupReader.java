@@ -69,7 +69,7 @@ final class SetupReader {
                 .map(settings::setup)
                 .compose(setup -> client.jars()
                         .compose(jars -> standbys.mayBeStandby(settings)
-                                .map(standby -> setup.with(jars.map(settings::uploads)
+                                .map(standby -> setup.withUploads(jars.map(settings::uploads)
                                         .map(uploads -> standby ? uploads.withStandbys() : uploads)
                                         .orElse(null))))
                         .onFailure(unread -> tryAgain())

@@ -135,7 +135,7 @@ public record ClusterState(
                 event instanceof ClusterMissed missed ? unreachableAfter(missed) : null,
                 reachabilityAfter(event),
                 reached == null || reached.checkpointRoot() == null ? checkpointRoot : reached.checkpointRoot(),
-                reported == null ? setup : reported.with(null),
+                reported == null ? setup : reported.withUploads(null),
                 reported == null || reported.uploads() == null
                         ? jars
                         : UploadedJars.after(jars, reported.uploads(), event.observedAt()),

@@ -41,7 +41,7 @@ class SetupRulesTest {
         timeline.at(10)
                 .missed()
                 .at(20)
-                .setUp(setup("a", false).with(null))
+                .setUp(setup("a", false).withUploads(null))
                 .at(30)
                 .setUp(setup("b", true));
         assertThat(timeline.column("SELECT cause FROM alert WHERE resolved_at IS NULL"))
@@ -81,7 +81,7 @@ class SetupRulesTest {
         Setup standby = setup("b", false);
         timeline.at(1).setUp(leader);
         for (Setup answering : List.of(standby, leader, standby)) {
-            timeline.setUp(answering.with(answering.uploads().withStandbys()));
+            timeline.setUp(answering.withUploads(answering.uploads().withStandbys()));
         }
         assertThat(timeline.told()).containsExactly("jars-not-persistent firing");
 
