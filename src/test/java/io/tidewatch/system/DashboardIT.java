@@ -278,6 +278,7 @@ class DashboardIT {
                 false,
                 "javascript:alert(1)",
                 " JavaScript:alert(1)",
+                null,
                 null);
         rig.sql("UPDATE notification.cluster SET address = 'javascript:alert(1)', application = $json$"
                 + Json.write(hostile) + "$json$");

@@ -154,7 +154,8 @@ class FaultsIT {
     }
 
     private void anUnreadableRecordIsSetAsideAndTheNextIsConsumed() {
-        Map<String, String> stamped = CloudEvent.of(new Heartbeat("x", Instant.now()), "test", UUID.randomUUID(), null)
+        Map<String, String> stamped = CloudEvent.of(
+                        new Heartbeat("x", List.of(), Instant.now(), null), "test", UUID.randomUUID(), null)
                 .headers();
         for (int partition = 0; partition < 12; partition++) {
             rig.topics.send(Topic.JOBS, partition, "not json", partition % 2 == 0 ? Map.of() : stamped);

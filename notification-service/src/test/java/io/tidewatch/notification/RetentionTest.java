@@ -49,9 +49,8 @@ class RetentionTest {
     void theFlowIsThinnedWithAgeAndGoneAfterAWeek() {
         timeline.together(IntStream.range(0, 2 * 1_440)
                 .mapToObj(minute -> {
-                    Flow flow = new Flow(time(minute * 60), 5.0, null, null, null, null, null, true, List.of());
-                    return Job.running("a", "orders", 0)
-                            .showing(new Vitals(false, null, null, null, null, null, null, null, flow));
+                    Flow flow = new Flow(time(minute * 60), 5.0, null, null, null, null, null, true, List.of(), null);
+                    return Job.running("a", "orders", 0).showing(Vitals.UNKNOWN.withFlow(flow));
                 })
                 .toList());
         String count = "SELECT count(*) FROM flow";
@@ -83,7 +82,9 @@ class RetentionTest {
                 null,
                 List.of(),
                 null,
-                time(second));
+                time(second),
+                null,
+                false);
         timeline.jdbi.useHandle(handle -> new CheckStore(handle).add(List.of(answer)));
     }
 

@@ -190,7 +190,7 @@ public final class Timeline {
                     cause,
                     provisional,
                     count,
-                    vitals.updatedBy(new Vitals(false, time(second), null, null, null)));
+                    vitals.updatedBy(Vitals.UNKNOWN.withChangedAt(time(second))));
         }
 
         public Job showing(Vitals next) {
@@ -241,7 +241,7 @@ public final class Timeline {
     public Timeline together(List<Job> jobs) {
         return apply(
                 jobs.stream()
-                        .map(job -> stamped(new JobChanged(cluster, job.report(second), time(second))))
+                        .map(job -> stamped(new JobChanged(cluster, job.report(second), time(second), 0)))
                         .toList(),
                 time(second));
     }
@@ -259,7 +259,7 @@ public final class Timeline {
     }
 
     public Timeline reportEnded(Job job, int end) {
-        return say(new JobChanged(cluster, job.report(end), time(second)));
+        return say(new JobChanged(cluster, job.report(end), time(second), 0));
     }
 
     /** From a JobManager whose clock is {@code ahead} seconds ahead. The job's times and {@code end} are by that clock. */
@@ -276,7 +276,7 @@ public final class Timeline {
     }
 
     public Timeline heartbeat() {
-        return say(new Heartbeat(Heartbeat.POLLER, time(second)));
+        return say(new Heartbeat(Heartbeat.POLLER, List.of(), time(second), null));
     }
 
     public Timeline newPoller() {
@@ -357,7 +357,8 @@ public final class Timeline {
                         told.snapshots(),
                         false,
                         told.vitals()),
-                time(second)));
+                time(second),
+                0));
     }
 
     public List<String> firing() {

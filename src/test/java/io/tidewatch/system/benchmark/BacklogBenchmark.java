@@ -82,12 +82,10 @@ class BacklogBenchmark {
         Instant at = START.plusSeconds(30L * number).plusMillis(job);
         Snapshot snapshot = new Snapshot(
                 Snapshot.Kind.CHECKPOINT, number, "hdfs://lake/checkpoints/" + id + "/chk-" + number, at, false);
-        Vitals vitals = new Vitals(
-                false,
-                START,
-                new Vitals.Checkpointing(30_000L, 600_000, true, false),
-                new Vitals.Checkpoints(1_000_000 + number, 80, 0, null, null),
-                null);
+        Vitals vitals = Vitals.UNKNOWN
+                .withChangedAt(START)
+                .withCheckpointing(new Vitals.Checkpointing(30_000L, 600_000, true, false, false))
+                .withCheckpoints(new Vitals.Checkpoints(1_000_000 + number, 80, 0, null, null));
         return new JobChanged(
                 new Cluster("c" + job / 10, "lake", Cluster.FLINK, "http://jobmanager-" + job / 10 + ":8081"),
                 new JobReport(
@@ -102,6 +100,7 @@ class BacklogBenchmark {
                         new Snapshots(snapshot, null, null),
                         false,
                         vitals),
-                at);
+                at,
+                0);
     }
 }

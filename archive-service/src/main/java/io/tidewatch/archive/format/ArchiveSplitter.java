@@ -20,7 +20,7 @@ import java.util.Arrays;
  * does not depend on the size of the file or of any entry.
  */
 public final class ArchiveSplitter {
-    public static final long MAX_BYTES = 1L << 30;
+    private static final long MAX_BYTES = 1L << 30;
 
     private static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()

@@ -269,6 +269,8 @@ class RestoreCheckTest {
                 START.minusSeconds(99),
                 START,
                 new Snapshots(old, null, null),
+                null,
+                null,
                 null);
         assertVerified(check(Snapshots.NONE, earlier), "chk-5", true);
         checkpoint(1, 1, new byte[0]);

@@ -11,10 +11,10 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Turns the flags of {@code up} into settings. */
-public final class FlagSettings {
+final class FlagSettings {
     private FlagSettings() {}
 
-    public static Map<String, String> add(Map<String, String> file, List<HttpUrl> clusters, List<HttpUrl> webhooks) {
+    static Map<String, String> add(Map<String, String> file, List<HttpUrl> clusters, List<HttpUrl> webhooks) {
         Map<String, String> keys = new TreeMap<>(file);
         clusters.stream()
                 .collect(toMap(HttpUrl::base, url -> url, (first, same) -> first, LinkedHashMap::new))

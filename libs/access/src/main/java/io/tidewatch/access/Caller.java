@@ -17,10 +17,6 @@ import org.jspecify.annotations.Nullable;
 public record Caller(@Nullable String name, AccessSettings.Role role, List<Map<String, String>> limits) {
     private static final String KEY = Caller.class.getName();
 
-    public Caller(@Nullable String name, AccessSettings.Role role) {
-        this(name, role, List.of());
-    }
-
     /** For a request that the {@link AccessFilter} has let through. */
     public static Caller of(RoutingContext request) {
         return requireNonNull(request.get(KEY), "the route is open, and has no caller");

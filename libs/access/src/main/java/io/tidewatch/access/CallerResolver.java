@@ -86,7 +86,7 @@ record CallerResolver(AccessSettings access, Set<String> ownHosts) {
     Caller anonymous(String host) {
         String name = host.toLowerCase(Locale.ROOT);
         boolean local = !AccessSettings.isSet(access) && (LOOPBACK.matcher(name).matches() || ownHosts.contains(name));
-        return new Caller(null, access.anonymous().orElse(local ? Role.OPERATOR : Role.NONE));
+        return new Caller(null, access.anonymous().orElse(local ? Role.OPERATOR : Role.NONE), List.of());
     }
 
     private static boolean includes(AccessSettings.Members members, String name, Collection<String> groups) {

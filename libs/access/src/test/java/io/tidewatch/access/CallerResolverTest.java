@@ -39,7 +39,7 @@ class CallerResolverTest {
 
     @Test
     void onlyTheProxysOwnHeaderCounts() {
-        assertThat(through("", "10.1.2.3", "", "a")).contains(new Caller("a", Role.VIEWER));
+        assertThat(through("", "10.1.2.3", "", "a")).contains(new Caller("a", Role.VIEWER, List.of()));
         assertThat(through("", "::1", "", "a")).isPresent();
         assertThat(through("", "10.2.2.3", "", "a")).isEmpty();
         assertThat(through("", "127.0.0.1", "", "a")).isEmpty();
@@ -51,13 +51,13 @@ class CallerResolverTest {
     @CsvSource({"a,'staff, sre',OPERATOR", "root,'',OPERATOR", "a,staff,VIEWER", "sre,root,NONE"})
     void rolesFollowUsersAndGroups(String user, String groups, Role role) {
         assertThat(through(" operators.groups=sre operators.users=root viewers.groups=staff", "10.1.0.1", groups, user))
-                .contains(new Caller(user, role));
+                .contains(new Caller(user, role, List.of()));
     }
 
     @Test
     void aTokenHasItsOwnRole() {
         CallerResolver roles = CallerResolver.of(settings("tokens.ci.token=0123456789abcdef tokens.ci.role=operator"));
-        assertThat(roles.byToken("bearer 0123456789abcdef")).contains(new Caller("ci", Role.OPERATOR));
+        assertThat(roles.byToken("bearer 0123456789abcdef")).contains(new Caller("ci", Role.OPERATOR, List.of()));
         assertThat(roles.byToken("Bearer 0123456789abcde")).isEmpty();
         assertThat(roles.byToken(null)).isEmpty();
     }
@@ -106,7 +106,7 @@ class CallerResolverTest {
 
         assertThat(through(teams, "::1", "pay", "ana"))
                 .contains(new Caller("ana", Role.OPERATOR, List.of(Map.of("team", "payments"), Map.of("env", "test"))));
-        assertThat(through(teams, "::1", "pay,sre", "ana")).contains(new Caller("ana", Role.OPERATOR));
-        assertThat(through(teams, "::1", "web", "bo")).contains(new Caller("bo", Role.VIEWER));
+        assertThat(through(teams, "::1", "pay,sre", "ana")).contains(new Caller("ana", Role.OPERATOR, List.of()));
+        assertThat(through(teams, "::1", "web", "bo")).contains(new Caller("bo", Role.VIEWER, List.of()));
     }
 }

@@ -63,97 +63,6 @@ public record Alert(
         labels = labels == null ? Map.of() : labels;
     }
 
-    /** An alert without a diagnosis. */
-    public Alert(
-            UUID id,
-            String rule,
-            Severity severity,
-            State state,
-            String summary,
-            Instant startedAt,
-            @Nullable Instant resolvedAt,
-            @Nullable Job job,
-            @Nullable String cause,
-            @Nullable RestorePoint restorePoint,
-            List<AffectedRun> runs,
-            int runCount,
-            String url,
-            List<Link> links,
-            @Nullable String source,
-            @Nullable UUID storm,
-            @Nullable String muted,
-            @Nullable Instant acknowledgedAt,
-            boolean update) {
-        this(
-                id,
-                rule,
-                severity,
-                state,
-                summary,
-                startedAt,
-                resolvedAt,
-                job,
-                cause,
-                restorePoint,
-                runs,
-                runCount,
-                url,
-                links,
-                source,
-                storm,
-                muted,
-                acknowledgedAt,
-                update,
-                null,
-                List.of(),
-                null,
-                null,
-                Map.of(),
-                null);
-    }
-
-    /** An alert that is not an update. */
-    public Alert(
-            UUID id,
-            String rule,
-            Severity severity,
-            State state,
-            String summary,
-            Instant startedAt,
-            @Nullable Instant resolvedAt,
-            @Nullable Job job,
-            @Nullable String cause,
-            @Nullable RestorePoint restorePoint,
-            List<AffectedRun> runs,
-            int runCount,
-            String url,
-            List<Link> links,
-            @Nullable String source,
-            @Nullable UUID storm,
-            @Nullable String muted,
-            @Nullable Instant acknowledgedAt) {
-        this(
-                id,
-                rule,
-                severity,
-                state,
-                summary,
-                startedAt,
-                resolvedAt,
-                job,
-                cause,
-                restorePoint,
-                runs,
-                runCount,
-                url,
-                links,
-                source,
-                storm,
-                muted,
-                acknowledgedAt,
-                false);
-    }
-
     public Alert asUpdate() {
         return with(job, true, diagnosis, groups, recovery, downtimeMs, labels, message);
     }
@@ -232,10 +141,6 @@ public record Alert(
             UUID id, String name, String jobId, RestorePoint restorePoint, Map<String, String> labels) {
         public AffectedRun {
             labels = labels == null ? Map.of() : labels;
-        }
-
-        public AffectedRun(UUID id, String name, String jobId, RestorePoint restorePoint) {
-            this(id, name, jobId, restorePoint, Map.of());
         }
     }
 

@@ -49,18 +49,4 @@ public record Application(
         pageUrl = Text.message(requireNonNull(pageUrl, "pageUrl"));
         logsUrl = Text.message(requireNonNull(logsUrl, "logsUrl"));
     }
-
-    public Application(
-            String name,
-            String user,
-            String queue,
-            List<String> tags,
-            Instant startedAt,
-            int attempt,
-            boolean hidden,
-            String pageUrl,
-            String logsUrl,
-            @Nullable TokenLimits tokenLimits) {
-        this(name, user, queue, tags, startedAt, attempt, hidden, pageUrl, logsUrl, tokenLimits, null);
-    }
 }

@@ -49,14 +49,10 @@ public record Cause(
                                         (first, second) -> first));
     }
 
-    public Cause(String summary, String trace, @Nullable Instant at) {
-        this(summary, trace, at, null, null, Map.of());
-    }
-
     /** From a stack trace, or from any text, which is then its own summary. */
     public static Cause of(String text, @Nullable Instant at) {
         String trace = text.replace("\r\n", "\n");
-        return new Cause(rootCause(trace), trace, at);
+        return new Cause(rootCause(trace), trace, at, null, null, Map.of());
     }
 
     /** The last "Caused by", whose message can span lines. Those of suppressed exceptions are indented. */

@@ -51,18 +51,6 @@ public record CheckRequested(
             requireNonNull(snapshots, "snapshots");
         }
 
-        public Traces(
-                UUID runId,
-                String jobId,
-                JobState state,
-                @Nullable Instant endedAt,
-                Instant from,
-                @Nullable Instant until,
-                Snapshots snapshots,
-                @Nullable String checkpointRoot) {
-            this(runId, jobId, state, endedAt, from, until, snapshots, checkpointRoot, null, null);
-        }
-
         /** Where its checkpoints go: beside the last one that it reported, or else where its cluster's settings say. */
         public Optional<String> directory() {
             return CheckpointPaths.directoryOf(jobId, snapshots, checkpointRoot, use != null && use.flat());

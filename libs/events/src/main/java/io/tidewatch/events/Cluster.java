@@ -29,10 +29,6 @@ public record Cluster(
         address = Text.message(requireNonNull(address, "address"));
     }
 
-    public Cluster(String id, String source, String engine, String address, @Nullable Application application) {
-        this(id, source, engine, address, application, null);
-    }
-
     public Cluster(String id, String source, String engine, String address) {
         this(id, source, engine, address, null, null);
     }

@@ -74,46 +74,4 @@ public record Deployment(
                         .toList();
         labels = JobLabels.bounded(labels);
     }
-
-    public Deployment(
-            String namespace,
-            String name,
-            Instant createdAt,
-            Phase phase,
-            @Nullable String trouble,
-            @Nullable String blueGreen,
-            @Nullable Crashes crashes,
-            boolean rolledBack,
-            List<SessionJob> unsubmitted,
-            boolean operated) {
-        this(
-                namespace,
-                name,
-                createdAt,
-                phase,
-                trouble,
-                blueGreen,
-                crashes,
-                rolledBack,
-                unsubmitted,
-                operated,
-                Map.of());
-    }
-
-    public Deployment(
-            String namespace,
-            String name,
-            Instant createdAt,
-            Phase phase,
-            @Nullable String trouble,
-            @Nullable String blueGreen,
-            @Nullable Crashes crashes,
-            boolean rolledBack,
-            List<SessionJob> unsubmitted) {
-        this(namespace, name, createdAt, phase, trouble, blueGreen, crashes, rolledBack, unsubmitted, false);
-    }
-
-    public Deployment(String namespace, String name, Instant createdAt, Phase phase, @Nullable String trouble) {
-        this(namespace, name, createdAt, phase, trouble, null, null, false, List.of());
-    }
 }

@@ -36,7 +36,7 @@ public record Flow(
         boolean hasRead,
         List<String> sources,
         @Nullable JobGraph graph) {
-    public static final int MAX_SOURCES = 4;
+    private static final int MAX_SOURCES = 4;
     public static final int MAX_OPERATOR = 200;
 
     /**
@@ -96,7 +96,7 @@ public record Flow(
      * @param sourceIsIdle none of its subtasks sends any
      */
     public record HeldWatermark(String source, String operator, List<Integer> idleSubtasks, boolean sourceIsIdle) {
-        public static final int MAX_SUBTASKS = 10;
+        private static final int MAX_SUBTASKS = 10;
 
         public HeldWatermark {
             source = Text.shortened(requireNonNull(source, "source"), MAX_OPERATOR);
@@ -120,46 +120,8 @@ public record Flow(
                 .toList();
     }
 
-    /** A reading without the job's graph. */
-    public Flow(
-            Instant at,
-            @Nullable Double recordsPerSecond,
-            @Nullable Long backlog,
-            @Nullable Instant watermark,
-            @Nullable Long watermarkLagMs,
-            @Nullable Bottleneck bottleneck,
-            @Nullable HeldWatermark heldWatermark,
-            boolean hasRead,
-            List<String> sources) {
-        this(
-                at,
-                recordsPerSecond,
-                backlog,
-                watermark,
-                watermarkLagMs,
-                bottleneck,
-                heldWatermark,
-                hasRead,
-                sources,
-                null);
-    }
-
-    public Flow with(@Nullable JobGraph read) {
-        return new Flow(
-                at,
-                recordsPerSecond,
-                backlog,
-                watermark,
-                watermarkLagMs,
-                bottleneck,
-                heldWatermark,
-                hasRead,
-                sources,
-                read);
-    }
-
     public static Flow unknown(Instant at) {
-        return new Flow(at, null, null, null, null, null, null, false, List.of());
+        return new Flow(at, null, null, null, null, null, null, false, List.of(), null);
     }
 
     public boolean readsRecords() {

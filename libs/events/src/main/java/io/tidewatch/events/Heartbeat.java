@@ -35,14 +35,6 @@ public record Heartbeat(
         observedAt = Times.checked(observedAt, "observedAt");
     }
 
-    public Heartbeat(String service, List<BlindSpot> blindSpots, Instant observedAt) {
-        this(service, blindSpots, observedAt, null);
-    }
-
-    public Heartbeat(String service, Instant observedAt) {
-        this(service, List.of(), observedAt);
-    }
-
     @Override
     public EventType type() {
         return EventType.HEARTBEAT_SENT;

@@ -29,10 +29,6 @@ public record JobChanged(
         }
     }
 
-    public JobChanged(Cluster cluster, JobReport job, Instant observedAt) {
-        this(cluster, job, observedAt, 0);
-    }
-
     @Override
     public EventType type() {
         return EventType.JOB_CHANGED;

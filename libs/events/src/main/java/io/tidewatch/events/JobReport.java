@@ -37,20 +37,6 @@ public record JobReport(
         }
     }
 
-    public JobReport(
-            String jobId,
-            String name,
-            JobState state,
-            int progress,
-            int restarts,
-            Instant startedAt,
-            @Nullable Instant endedAt,
-            @Nullable Cause cause,
-            @Nullable Snapshots snapshots,
-            boolean provisional) {
-        this(jobId, name, state, progress, restarts, startedAt, endedAt, cause, snapshots, provisional, Vitals.UNKNOWN);
-    }
-
     public boolean works() {
         return state == JobState.RUNNING && !vitals.starved();
     }

@@ -22,7 +22,7 @@ public record PluginSignalled(
         Instant receivedAt,
         List<Completed> snapshots)
         implements Event {
-    public static final int MAX_SNAPSHOTS = 200;
+    private static final int MAX_SNAPSHOTS = 200;
 
     /** A job's latest checkpoint or savepoint. */
     public record Completed(String jobId, Snapshot snapshot, long bytes, long durationMs) {
@@ -59,11 +59,6 @@ public record PluginSignalled(
         snapshots = snapshots == null
                 ? List.of()
                 : List.copyOf(snapshots.subList(0, Math.min(MAX_SNAPSHOTS, snapshots.size())));
-    }
-
-    public PluginSignalled(
-            String cluster, @Nullable String jobId, @Nullable Cause failure, @Nullable End end, Instant receivedAt) {
-        this(cluster, jobId, failure, end, receivedAt, List.of());
     }
 
     @Override

@@ -48,27 +48,4 @@ public record Setup(
     public Setup {
         requireNonNull(tokenSupply, "tokenSupply");
     }
-
-    public Setup(boolean session, TokenSupply tokenSupply, boolean archives, @Nullable Uploads uploads) {
-        this(session, tokenSupply, archives, uploads, false, false);
-    }
-
-    public Setup(
-            boolean session,
-            TokenSupply tokenSupply,
-            boolean archives,
-            @Nullable Uploads uploads,
-            boolean flatCheckpoints) {
-        this(session, tokenSupply, archives, uploads, flatCheckpoints, false);
-    }
-
-    public Setup(
-            boolean session,
-            TokenSupply tokenSupply,
-            boolean archives,
-            @Nullable Uploads uploads,
-            boolean flatCheckpoints,
-            boolean hidesOutcome) {
-        this(session, tokenSupply, archives, uploads, flatCheckpoints, hidesOutcome, null);
-    }
 }

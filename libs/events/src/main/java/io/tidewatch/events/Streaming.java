@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param failedQueries those that ended with an error, and have not been started again
  */
 public record Streaming(@Nullable Batches batches, List<Query> queries, List<FailedQuery> failedQueries) {
-    public static final int MAX_ITEMS = 20;
+    private static final int MAX_ITEMS = 20;
 
     /**
      * How its DStream batches go.
@@ -43,17 +43,6 @@ public record Streaming(@Nullable Batches batches, List<Query> queries, List<Fai
             failure = failure == null ? null : Text.message(failure);
             recent = bounded(recent);
             failureTrace = failureTrace == null ? null : Text.trace(failureTrace);
-        }
-
-        public Batches(
-                long intervalMs,
-                int queued,
-                long delayMs,
-                int lateInARow,
-                long processingMs,
-                @Nullable String failure,
-                List<Batch> recent) {
-            this(intervalMs, queued, delayMs, lateInARow, processingMs, failure, recent, null);
         }
 
         public Batches with(Map<Instant, List<Operation>> operations) {
@@ -117,19 +106,11 @@ public record Streaming(@Nullable Batches batches, List<Query> queries, List<Fai
             since = Times.checked(since, "since");
             trace = trace == null ? null : Text.trace(trace);
         }
-
-        public FailedQuery(String name, String runId, String error, Instant since) {
-            this(name, runId, error, since, null);
-        }
     }
 
     public Streaming {
         queries = bounded(queries);
         failedQueries = failedQueries == null ? List.of() : bounded(failedQueries);
-    }
-
-    public Streaming(@Nullable Batches batches, List<Query> queries) {
-        this(batches, queries, List.of());
     }
 
     private static <T> List<T> bounded(List<T> items) {

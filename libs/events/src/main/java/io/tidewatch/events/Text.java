@@ -8,10 +8,10 @@ import java.util.regex.Pattern;
 
 /** Bounds text that anyone who can submit a job may have chosen. Bounding it again changes nothing. */
 public final class Text {
-    public static final int MAX_NAME = 500;
+    static final int MAX_NAME = 500;
     public static final int MAX_MESSAGE = 2_000;
-    public static final int MAX_TRACE = 16_000;
-    public static final int MAX_PATH = 2_000;
+    static final int MAX_TRACE = 16_000;
+    static final int MAX_PATH = 2_000;
 
     /** PostgreSQL stores no NUL, and UTF-8 has no half of a surrogate pair. */
     private static final Pattern UNSTORABLE = Pattern.compile("[\\x00\\p{Cs}]");
@@ -56,7 +56,7 @@ public final class Text {
     }
 
     /** Drops frames first. If that is not enough, it cuts the middle: a stack trace has its root cause at the end. */
-    public static String trace(String whole) {
+    static String trace(String whole) {
         String text = LongTraces.shortened(whole, MAX_TRACE);
         if (text.length() <= MAX_TRACE) {
             return storable(text);

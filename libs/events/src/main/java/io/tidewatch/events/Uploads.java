@@ -13,7 +13,7 @@ import java.util.List;
  * @param standbys several JobManagers may answer at its address, so another {@code boot} does not prove a restart
  */
 public record Uploads(String boot, String directory, boolean persistent, List<Jar> jars, boolean standbys) {
-    public static final int MAX_JARS = 200;
+    private static final int MAX_JARS = 200;
 
     public record Jar(String id, String name) {
         public Jar {
@@ -29,10 +29,6 @@ public record Uploads(String boot, String directory, boolean persistent, List<Ja
                 .sorted(Comparator.comparing(Jar::id))
                 .limit(MAX_JARS)
                 .toList();
-    }
-
-    public Uploads(String boot, String directory, boolean persistent, List<Jar> jars) {
-        this(boot, directory, persistent, jars, false);
     }
 
     public Uploads withStandbys() {

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param flow the latest reading
  * @param labels those that the job gives itself
  */
+@RecordBuilder
 public record Vitals(
         boolean starved,
         @Nullable Instant changedAt,
@@ -32,9 +34,10 @@ public record Vitals(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Failure> failures,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JobType type,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Flow flow,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, String> labels) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, String> labels)
+        implements VitalsBuilder.With {
     public static final int MAX_FAILURES = 20;
-    public static final Vitals UNKNOWN = new Vitals(false, null, null, null, null);
+    public static final Vitals UNKNOWN = new Vitals(false, null, null, null, null, null, null, null, null, null);
 
     /**
      * A streaming job's checkpoint settings.
@@ -54,10 +57,6 @@ public record Vitals(
         public Checkpointing {
             intervalMs = intervalMs == null || intervalMs <= 0 || intervalMs >= LONGEST_MS ? null : intervalMs;
             timeoutMs = Math.max(0, Math.min(timeoutMs, LONGEST_MS));
-        }
-
-        public Checkpointing(@Nullable Long intervalMs, long timeoutMs, boolean retained, boolean inMemory) {
-            this(intervalMs, timeoutMs, retained, inMemory, false);
         }
     }
 
@@ -113,38 +112,6 @@ public record Vitals(
         labels = labels == null ? null : JobLabels.bounded(labels);
     }
 
-    public Vitals(
-            boolean starved,
-            @Nullable Instant changedAt,
-            @Nullable Checkpointing checkpointing,
-            @Nullable Checkpoints checkpoints,
-            @Nullable Load load,
-            @Nullable Streaming streaming,
-            @Nullable List<Failure> failures,
-            @Nullable JobType type,
-            @Nullable Flow flow) {
-        this(starved, changedAt, checkpointing, checkpoints, load, streaming, failures, type, flow, null);
-    }
-
-    public Vitals(
-            boolean starved,
-            @Nullable Instant changedAt,
-            @Nullable Checkpointing checkpointing,
-            @Nullable Checkpoints checkpoints,
-            @Nullable Load load,
-            @Nullable Streaming streaming) {
-        this(starved, changedAt, checkpointing, checkpoints, load, streaming, null, null, null);
-    }
-
-    public Vitals(
-            boolean starved,
-            @Nullable Instant changedAt,
-            @Nullable Checkpointing checkpointing,
-            @Nullable Checkpoints checkpoints,
-            @Nullable Load load) {
-        this(starved, changedAt, checkpointing, checkpoints, load, null);
-    }
-
     /** Keeps the earlier values that a poller which has just taken over the job has not read yet. */
     public Vitals updatedBy(Vitals later) {
         return new Vitals(
@@ -159,9 +126,5 @@ public record Vitals(
                 later.type == null ? type : later.type,
                 later.flow == null ? flow : later.flow,
                 later.labels == null ? labels : later.labels);
-    }
-
-    public Vitals withLabels(@Nullable Map<String, String> own) {
-        return new Vitals(starved, changedAt, checkpointing, checkpoints, load, streaming, failures, type, flow, own);
     }
 }

@@ -51,7 +51,7 @@ class AsyncApiTest {
 
     @Test
     void describesTheHeaders() {
-        Event event = new Heartbeat("poller", Instant.EPOCH);
+        Event event = new Heartbeat("poller", List.of(), Instant.EPOCH, null);
         List<String> plain = names(api.at("/components/schemas/Headers/properties"));
         List<String> stamp =
                 names(resolved(message(event.type()).path("headers")).path("properties"));

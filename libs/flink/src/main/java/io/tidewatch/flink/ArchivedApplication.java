@@ -44,7 +44,7 @@ public final class ArchivedApplication {
                         cause,
                         null,
                         false,
-                        new Vitals(false, null, null, null, null, null, null, row.type(), null)));
+                        Vitals.UNKNOWN.withType(row.type())));
     }
 
     /** The id of the YARN application in which it ran. */

@@ -30,7 +30,7 @@ public record Checkpoints(
         List<String> failures,
         @Nullable Counts counts) implements JobDetail {
     /** What a batch job has, for which Flink answers 404. */
-    public static final Checkpoints NONE = new Checkpoints(Snapshots.NONE, 0, 0, 0, List.of());
+    public static final Checkpoints NONE = new Checkpoints(Snapshots.NONE, 0, 0, 0, List.of(), null);
 
     /** A job that starts, restarts or stops gives up checkpoints that had nothing wrong with them. */
     private static final Pattern HARMLESS_ABORT = Pattern.compile(
@@ -51,10 +51,6 @@ public record Checkpoints(
      */
     public record Counts(
             int failed, List<Long> listing, @Nullable String lastFailure) {}
-
-    public Checkpoints(Snapshots latest, int restores, long bytes, long durationMs, List<String> failures) {
-        this(latest, restores, bytes, durationMs, failures, null);
-    }
 
     /** What Flink would reply after that checkpoint. Empty unless it is the last one, or a later one in the same directory. */
     public Optional<Checkpoints> followedBy(PluginSignalled.Completed completed) {

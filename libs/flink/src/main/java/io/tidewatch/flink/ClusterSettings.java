@@ -56,7 +56,7 @@ public record ClusterSettings(Map<String, String> values) {
     }
 
     /** Empty unless it runs on YARN, with the cluster id that Flink gives it there. */
-    public Optional<String> applicationId() {
+    Optional<String> applicationId() {
         return Optional.ofNullable(values.get("high-availability.cluster-id"))
                 .filter(APPLICATION_ID.asMatchPredicate());
     }
@@ -104,7 +104,7 @@ public record ClusterSettings(Map<String, String> values) {
                 .map(values::get)
                 .filter(Objects::nonNull)
                 .findFirst();
-        return new Uploads(temporary, chosen.orElse(temporary) + "/flink-web-upload", chosen.isPresent(), jars);
+        return new Uploads(temporary, chosen.orElse(temporary) + "/flink-web-upload", chosen.isPresent(), jars, false);
     }
 
     /** Flink masks the value of every key with "token" in it, so only the keys tell. */

@@ -27,10 +27,6 @@ public record Failures(@Nullable Cause latest, int history, boolean lastWasFinal
     private static final Set<String> FINAL_FAILURES = Set.of(
             "org.apache.flink.runtime.JobException", "org.apache.flink.runtime.client.JobInitializationException");
 
-    public Failures(@Nullable Cause latest, int history, boolean lastWasFinal) {
-        this(latest, history, lastWasFinal, timeOf(latest).toList());
-    }
-
     public static Failures read(byte[] body) {
         JsonNode reply = Reply.parse(body);
         if (!reply.isObject() || reply.has("errors")) {

@@ -31,18 +31,6 @@ public record JobRow(
         boolean partlyStarted,
         @Nullable JobType type) {
 
-    public JobRow(
-            String jobId,
-            String name,
-            JobState state,
-            int progress,
-            Instant startedAt,
-            @Nullable Instant endedAt,
-            Instant modifiedAt,
-            boolean starved) {
-        this(jobId, name, state, progress, startedAt, endedAt, modifiedAt, starved, false, null);
-    }
-
     static JobRow read(String jobId, JsonNode row) {
         JobState state = state(Reply.text(row, "state"));
         Instant startedAt = Reply.requiredTime(row, "start-time");

@@ -30,14 +30,10 @@ public record Overview(
     public static final String PATH = "/jobs/overview";
 
     /** Keeps the set of live jobs within one Kafka record. */
-    public static final int MAX_JOBS = 20_000;
+    static final int MAX_JOBS = 20_000;
 
     /** An id goes into request paths, where a slash or a dot could lead to a route that cancels a job. */
     private static final Pattern JOB_ID = Pattern.compile("[0-9A-Za-z_-]{1,36}");
-
-    public Overview(Map<String, JobRow> jobs, Map<String, String> unreadable, boolean complete) {
-        this(jobs, unreadable, complete, null);
-    }
 
     /** From the reply to {@code /jobs/<id>}, which has the time even if the job has ended. */
     public static Instant readEngineTime(byte[] jobReply) {

@@ -28,7 +28,12 @@ public final class PluginSignals {
                 ? Cause.of(Reply.text(signal, "trace"), Reply.requiredTime(signal, "failedAt"))
                 : null;
         return new PluginSignalled(
-                cluster, Reply.text(signal, "jobId"), failure, signal.has("state") ? end(signal) : null, now);
+                cluster,
+                Reply.text(signal, "jobId"),
+                failure,
+                signal.has("state") ? end(signal) : null,
+                now,
+                List.of());
     }
 
     private static List<PluginSignalled.Completed> completed(JsonNode snapshots) {

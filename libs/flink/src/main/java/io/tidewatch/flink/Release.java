@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 /** The Flink version in the reply to {@code /config}. */
 public record Release(int major, int minor) {
     /** A vendor's build may not say. It is taken to be recent. */
-    public static final Release UNKNOWN = new Release(Integer.MAX_VALUE, 0);
+    static final Release UNKNOWN = new Release(Integer.MAX_VALUE, 0);
 
     private static final Pattern NUMBER = Pattern.compile("(\\d{1,4})\\.(\\d{1,4})");
 

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * one name that Flink does not know empties the whole reply, so they are listed first.
  */
 public record VertexGauges(List<String> names) {
-    public static final VertexGauges NONE = new VertexGauges(List.of());
 
     /** For any vertex that has an input. */
     public static final VertexGauges INPUT_WATERMARK = new VertexGauges(List.of("currentInputWatermark"));

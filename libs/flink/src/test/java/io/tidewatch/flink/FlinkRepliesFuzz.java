@@ -29,9 +29,9 @@ class FlinkRepliesFuzz {
             Subtasks::read,
             GarbageCollection::read,
             body -> VertexGauges.choose(body).read(body),
-            SourceVertex::readPlan,
-            SourceVertex.Reading::read,
-            body -> new SourceVertex("a", List.of()).withGauges(body).readingPath("b"));
+            body -> VertexGauges.choose(body)
+                    .valuesPath("b", new Vertex("a", "Source: in", 1, 1, List.of(), false, null)),
+            Plan::read);
 
     private static final Path CAPTURES = Path.of("src/test/resources/captures");
 

@@ -214,21 +214,10 @@ class RealRepliesTest {
     void readsWhatAdviceNeeds() {
         assertThat(CheckpointSettings.read(reply("1.20.5", "a-healthy/job-checkpoints-config"))
                         .checkpointing())
-                .isEqualTo(new Vitals.Checkpointing(1_000L, 600_000, true, false));
+                .isEqualTo(new Vitals.Checkpointing(1_000L, 600_000, true, false, false));
         assertThat(Jars.read(reply("1.20.5", "jars/jars")))
                 .extracting(Uploads.Jar::name)
                 .containsExactly("scenario-job.jar");
-    }
-
-    @Test
-    void anOperatorsNameStaysInTheQuery() {
-        SourceVertex source =
-                SourceVertex.readPlan(reply("1.20.5", "a-healthy/job-plan")).get(0);
-        String names = "[{\"id\":\"x/../../yarn-cancel?#&.pendingRecords\"},{\"id\":\"numRecordsIn\"}]";
-
-        assertThat(source.withGauges(names.getBytes(UTF_8)).readingPath("j"))
-                .isEqualTo("/jobs/j/vertices/bc4197a480c92c793190a9f8c0afc54c/subtasks/metrics"
-                        + "?agg=max,sum&get=x%2F..%2F..%2Fyarn-cancel%3F%23%26.pendingRecords");
     }
 
     @Test

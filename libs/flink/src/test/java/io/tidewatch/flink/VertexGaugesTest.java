@@ -74,8 +74,10 @@ class VertexGaugesTest {
 
     @Test
     void anOperatorsNameStaysInAQueryThatFlinkAccepts() {
-        assertThat(listed("x/../../yarn-cancel?#&.pendingRecords").valuesPath("j", VERTEX))
-                .endsWith("/subtasks/metrics?agg=min,max,sum&get=x%2F..%2F..%2Fyarn-cancel%3F%23%26.pendingRecords");
+        assertThat(listed("x/../../yarn-cancel?#&.pendingRecords", "numRecordsIn")
+                        .valuesPath("j", VERTEX))
+                .isEqualTo("/jobs/j/vertices/" + VERTEX.id() + "/subtasks/metrics"
+                        + "?agg=min,max,sum&get=x%2F..%2F..%2Fyarn-cancel%3F%23%26.pendingRecords");
         String[] many = IntStream.range(0, 1_000)
                 .mapToObj(index -> "订单".repeat(40) + index + ".pendingRecords")
                 .toArray(String[]::new);

@@ -98,7 +98,7 @@ public final class HadoopProfile {
     }
 
     /** A location without an authority is on the default file system. */
-    public String authorityOf(Location location) throws IOException {
+    String authorityOf(Location location) throws IOException {
         return location.authority().isEmpty()
                 ? defaultAuthority()
                         .orElseThrow(() -> new IOException(location + " names no NameNode, and Hadoop profile " + name
@@ -140,7 +140,7 @@ public final class HadoopProfile {
     }
 
     /** The HDFS authorities that the configuration names. */
-    public List<String> authorities() {
+    private List<String> authorities() {
         return Stream.concat(
                         defaultAuthority().stream(),
                         configuration.getTrimmedStringCollection("dfs.nameservices").stream())
@@ -190,7 +190,7 @@ public final class HadoopProfile {
     }
 
     /** As a proxy for that user, unless it is our own. */
-    public <T> T onHdfsAs(String user, String authority, FileWork<T> work) throws IOException {
+    <T> T onHdfsAs(String user, String authority, FileWork<T> work) throws IOException {
         return as(user.equals(userName()) ? login() : proxy(user), () -> work.run(fileSystem(user, "hdfs", authority)));
     }
 

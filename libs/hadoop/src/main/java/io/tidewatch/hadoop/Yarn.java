@@ -92,7 +92,7 @@ public final class Yarn {
         return manager + "/cluster/app/" + application.id();
     }
 
-    public List<String> webUrls() {
+    private List<String> webUrls() {
         if (!HAUtil.isHAEnabled(configuration)) {
             return List.of(WebAppUtils.getRMWebAppURLWithScheme(configuration));
         }

@@ -42,15 +42,11 @@ public final class BatchList {
             Streaming.Batches batches, @Nullable Double recordsPerSecond, long queuedRecords, boolean hasRead) {
         public Flow flow(Instant at) {
             return new Flow(
-                    at, recordsPerSecond, queuedRecords, null, batches.delayMs(), null, null, hasRead, List.of());
+                    at, recordsPerSecond, queuedRecords, null, batches.delayMs(), null, null, hasRead, List.of(), null);
         }
     }
 
-    public static Streaming.Batches read(byte[] body) {
-        return batches(Reply.list(body, "batches"));
-    }
-
-    public static Reading readWithInput(byte[] body) {
+    public static Reading read(byte[] body) {
         JsonNode list = Reply.list(body, "batches");
         Streaming.Batches batches = batches(list);
         long newest = list.valueStream().mapToLong(BatchList::time).max().orElse(0);

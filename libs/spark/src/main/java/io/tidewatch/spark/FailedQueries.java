@@ -88,7 +88,7 @@ public final class FailedQueries {
                     && job.path("status").asText().equals("FAILED")
                     && job.path("numFailedTasks").asInt() > 0) {
                 String error = "Its Spark job " + job.path("jobId").asLong() + " failed. The driver's log says why.";
-                failed.add(new FailedQuery(name, query.group(3), error, now));
+                failed.add(new FailedQuery(name, query.group(3), error, now, null));
             }
         }
         return failed;

@@ -51,8 +51,8 @@ class RealRepliesTest {
                 batch.formatted(998_000, "QUEUED", 100),
                 batch.formatted(900_000, "COMPLETED", 9_000));
 
-        assertThat(BatchList.readWithInput(("[" + list + "]").getBytes(UTF_8)).flow(Instant.EPOCH))
-                .isEqualTo(new Flow(Instant.EPOCH, 100.0, 400L, null, 2_000L, null, null, true, List.of()));
+        assertThat(BatchList.read(("[" + list + "]").getBytes(UTF_8)).flow(Instant.EPOCH))
+                .isEqualTo(new Flow(Instant.EPOCH, 100.0, 400L, null, 2_000L, null, null, true, List.of(), null));
     }
 
     @Test
@@ -61,7 +61,7 @@ class RealRepliesTest {
                 List.of(new Streaming.Query("a", 10, 50, 900), new Streaming.Query("b", 5, 50, 100));
 
         assertThat(Queries.flow(queries, Instant.EPOCH))
-                .isEqualTo(new Flow(Instant.EPOCH, 15.0, null, null, 900L, null, null, false, List.of()));
+                .isEqualTo(new Flow(Instant.EPOCH, 15.0, null, null, 900L, null, null, false, List.of(), null));
     }
 
     @Test
@@ -81,7 +81,8 @@ class RealRepliesTest {
     @ParameterizedTest
     @CsvSource({"3.5.10, 11, 21401", "4.3.0, 9, 17714"})
     void theDelayComesFromTheOldestUnfinishedBatch(String version, int queued, long delay) {
-        Streaming.Batches batches = BatchList.read(reply(version + "/streaming-batches"));
+        Streaming.Batches batches =
+                BatchList.read(reply(version + "/streaming-batches")).batches();
 
         assertThat(List.of(batches.intervalMs(), (long) batches.queued(), batches.delayMs()))
                 .containsExactly(2_000L, (long) queued, delay);

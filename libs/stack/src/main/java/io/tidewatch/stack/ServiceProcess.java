@@ -28,11 +28,6 @@ public final class ServiceProcess extends JavaProcess {
             "-XX:Tier4CompileThreshold=60000",
             "-XX:Tier4BackEdgeThreshold=200000");
 
-    /** {@code home} is the root of a built checkout, or of a release. */
-    public ServiceProcess(Path home, String service, int port, Map<String, String> environment, Path log) {
-        this(home, service, port, List.of(), environment, log);
-    }
-
     /** {@code flags} override the JVM's usual ones. */
     public ServiceProcess(
             Path home, String service, int port, List<String> flags, Map<String, String> environment, Path log) {

@@ -12,6 +12,7 @@ import io.tidewatch.settings.Settings;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -43,6 +44,13 @@ record DigestAuthor(ReportQueries reports, Supplier<PublicUrls> urls) implements
                         null,
                         null,
                         null,
+                        null,
+                        false,
+                        null,
+                        List.of(),
+                        null,
+                        null,
+                        Map.of(),
                         null)
                 .withLabels(labels.wanted())
                 .withMessage(new Alert.Message(null, DigestText.text(report), List.of()));

@@ -35,7 +35,8 @@ class LabelsTest {
                 "east",
                 "flink",
                 "http://jm",
-                new Application("app", "ana", "etl", List.of(tags), time(0), 1, false, "", "", null));
+                new Application("app", "ana", "etl", List.of(tags), time(0), 1, false, "", "", null, null),
+                null);
     }
 
     private static Cluster inKubernetes(Map<String, String> labels) {

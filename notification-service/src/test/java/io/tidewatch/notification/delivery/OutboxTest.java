@@ -95,7 +95,8 @@ class OutboxTest {
                 List.of(),
                 null,
                 time(11),
-                reported);
+                reported,
+                false);
         timeline.jdbi.useHandle(handle -> new CheckStore(handle).add(List.of(answer)));
     }
 

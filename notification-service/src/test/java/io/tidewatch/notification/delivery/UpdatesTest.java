@@ -236,7 +236,8 @@ class UpdatesTest {
                 List.of(),
                 null,
                 time(second),
-                null);
+                null,
+                false);
         timeline.jdbi.useTransaction(handle -> timeline.intake.applyChecks(handle, List.of(answer), time(second)));
     }
 

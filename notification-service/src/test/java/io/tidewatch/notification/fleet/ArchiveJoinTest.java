@@ -87,7 +87,7 @@ class ArchiveJoinTest {
         Cluster west = new Cluster("west", "west", "flink", "http://west");
         timeline.report(ORDERS).missed();
         JobChanged east = (JobChanged) timeline.said().get(0).event();
-        timeline.say(new JobChanged(west, east.job(), east.observedAt())).archive(ORDERS.failed("Boom"), 9);
+        timeline.say(new JobChanged(west, east.job(), east.observedAt(), 0)).archive(ORDERS.failed("Boom"), 9);
         assertThat(timeline.runs()).containsExactly("a RUNNING", "a RUNNING");
     }
 }

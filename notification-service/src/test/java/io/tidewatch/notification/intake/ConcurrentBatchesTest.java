@@ -36,7 +36,7 @@ class ConcurrentBatchesTest {
                 archived.in(JobState.FINISHED).report(5),
                 null,
                 time(6));
-        StampedEvent poll = timeline.stamped(new JobChanged(Timeline.CLUSTER, polled.report(6), time(6)));
+        StampedEvent poll = timeline.stamped(new JobChanged(Timeline.CLUSTER, polled.report(6), time(6), 0));
         jdbi.useTransaction(first -> {
             timeline.intake.applyArchives(first, List.of(archive), time(6));
             try (Handle second = jdbi.open()) {

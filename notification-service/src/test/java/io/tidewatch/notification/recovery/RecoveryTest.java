@@ -112,7 +112,9 @@ class RecoveryTest {
                 null,
                 List.of(),
                 null,
-                time(second));
+                time(second),
+                null,
+                false);
         timeline.jdbi.useTransaction(handle -> orders.addAll(timeline.intake
                 .applyChecks(handle, List.of(answer), time(second))
                 .orders()));
@@ -244,7 +246,7 @@ class RecoveryTest {
                 "east",
                 "flink",
                 "http://jm",
-                new Application("orders", "etl", "default", List.of(), time(0), 1, false, "", "", null),
+                new Application("orders", "etl", "default", List.of(), time(0), 1, false, "", "", null, null),
                 null);
         timeline.on(onYarn.apply("application_1")).live();
         failAndVerify(ORDERS, PATH);
@@ -322,7 +324,8 @@ class RecoveryTest {
                                 null,
                                 false,
                                 List.of(),
-                                true)))
+                                true,
+                                Map.of())))
                 .live();
         failAndVerify(ORDERS, PATH);
 

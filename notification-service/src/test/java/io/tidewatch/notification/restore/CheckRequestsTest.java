@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class CheckRequestsTest {
     private static final Cluster WEST = new Cluster("west", "west", "flink", "http://west");
     private static final Vitals EVERY_10_S =
-            new Vitals(false, null, new Vitals.Checkpointing(10_000L, 1_000, true, false), null, null);
+            Vitals.UNKNOWN.withCheckpointing(new Vitals.Checkpointing(10_000L, 1_000, true, false, false));
 
     private final Timeline timeline = new Timeline().at(100);
 

@@ -94,6 +94,8 @@ class LeftoverTest {
                 null,
                 List.of("hdfs:/" + run.report().jobId()),
                 null,
-                time(0));
+                time(0),
+                null,
+                false);
     }
 }

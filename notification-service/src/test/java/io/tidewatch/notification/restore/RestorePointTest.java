@@ -123,8 +123,7 @@ class RestorePointTest {
 
     @Test
     void aChangelogJobIsRestoredInClaimMode() {
-        Vitals changelog =
-                new Vitals(false, null, new Vitals.Checkpointing(1_000L, 1_000, true, false, true), null, null);
+        Vitals changelog = Vitals.UNKNOWN.withCheckpointing(new Vitals.Checkpointing(1_000L, 1_000, true, false, true));
         timeline.report(ORDERS.checkpoint(7, 5).showing(changelog).failed("Boom"));
         assertThat(point("orders").command()).isEqualTo("flink run -s hdfs:/C7 --restoreMode CLAIM");
     }
@@ -165,7 +164,9 @@ class RestorePointTest {
                 null,
                 List.of(),
                 null,
-                Timeline.START);
+                Timeline.START,
+                null,
+                false);
     }
 
     private Run run(String job) {

@@ -7,6 +7,7 @@ import io.tidewatch.events.Cause;
 import io.tidewatch.events.JobReport;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.Snapshots;
+import io.tidewatch.events.Vitals;
 import io.tidewatch.flink.FailedApplication;
 import io.tidewatch.flink.Failures;
 import io.tidewatch.flink.Overview;
@@ -101,7 +102,8 @@ final class ApplicationPoller {
                                 end,
                                 cause.result(),
                                 Snapshots.NONE,
-                                false));
+                                false,
+                                Vitals.UNKNOWN));
                     }
                     if (end != null) {
                         handled.add(application.id());

@@ -17,10 +17,6 @@ public record FlinkEngine(
         Supplier<Map<String, Duration>> pluginIntervals,
         FailureBacklog failures)
         implements Engine {
-    public FlinkEngine(
-            EventLoop loop, Supplier<Duration> metricsInterval, Supplier<Map<String, Duration>> pluginIntervals) {
-        this(loop, metricsInterval, pluginIntervals, new FailureBacklog());
-    }
 
     @Override
     public Watch watch(Cluster cluster, ClusterConnection connection, EventSink events) {

@@ -18,6 +18,7 @@ import io.tidewatch.poller.flink.FlinkEngine;
 import io.tidewatch.poller.loop.EventLoop;
 import io.tidewatch.poller.source.Source;
 import io.tidewatch.poller.spark.SparkEngine;
+import io.tidewatch.poller.watch.FailureBacklog;
 import io.tidewatch.service.CurrentSettings;
 import io.tidewatch.service.Topics;
 import io.tidewatch.settings.Settings;
@@ -64,7 +65,12 @@ public final class ShardManager {
     ShardManager(CurrentSettings settings, Sources sources, KafkaSender sender, EventLoop loop) {
         Supplier<Duration> metricsInterval = settings.part(Settings::metricsInterval);
         this.engines = Map.of(
-                Cluster.FLINK, new FlinkEngine(loop, metricsInterval, settings.part(ShardManager::pluginIntervals)),
+                Cluster.FLINK,
+                        new FlinkEngine(
+                                loop,
+                                metricsInterval,
+                                settings.part(ShardManager::pluginIntervals),
+                                new FailureBacklog()),
                 Cluster.SPARK, new SparkEngine(loop, metricsInterval));
         this.settingsStatus = settings::status;
         this.sender = sender;

@@ -143,7 +143,7 @@ final class DriverPoller implements PollScheduler.Listener<SparkApplication> {
                 false,
                 vitals);
         if (!report.equals(published)) {
-            events.add(new JobChanged(cluster, report, loop.now()));
+            events.add(new JobChanged(cluster, report, loop.now(), 0));
             published = report;
         }
         if (!announced) {

@@ -91,7 +91,7 @@ final class StreamReader {
         if (latest != null && latest.batches() == null) {
             return readQueries();
         }
-        return requests.find(application.path(BatchList.ROUTE), BatchList::readWithInput)
+        return requests.find(application.path(BatchList.ROUTE), BatchList::read)
                 .compose(batches -> batches.isPresent() ? readBatches(batches.get()) : lookForQueries());
     }
 
@@ -144,7 +144,7 @@ final class StreamReader {
         return fresh.map(time -> split(time).onSuccess(operations -> splits.put(time, operations)))
                 .orElseGet(Future::succeededFuture)
                 .otherwiseEmpty()
-                .map(unused -> latest = new Streaming(batches.with(splits), List.of()));
+                .map(unused -> latest = new Streaming(batches.with(splits), List.of(), List.of()));
     }
 
     private Future<List<Streaming.Operation>> split(Instant batch) {

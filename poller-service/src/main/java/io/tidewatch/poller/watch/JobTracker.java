@@ -82,10 +82,6 @@ public final class JobTracker {
         this.checkpointsDue = checkpointsDue;
     }
 
-    public static JobTracker first(JobRow row, Instant now) {
-        return first(row, now, Duration.ZERO);
-    }
-
     /** {@code clockOffset} is how far the JobManager's clock is ahead of ours. */
     public static JobTracker first(JobRow row, Instant now, Duration clockOffset) {
         boolean longOver =

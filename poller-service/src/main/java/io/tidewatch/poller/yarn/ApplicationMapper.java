@@ -95,7 +95,8 @@ record ApplicationMapper(String source, SourceSettings.Filter filter) {
                                 before == null ? null : before.crashes(),
                                 Math.max(0, report.attempt() - 1),
                                 null,
-                                now)));
+                                now)),
+                null);
     }
 
     private static @Nullable Ending ending(YarnApplication report) {

@@ -21,7 +21,8 @@ class ClusterListerTest {
     private final ClusterLister lister = new ClusterLister(namespace -> true);
 
     private static Cluster half(String name, String owner, Phase phase) {
-        Deployment deployment = new Deployment("flink", name, NOW, phase, null, owner, null, false, List.of());
+        Deployment deployment =
+                new Deployment("flink", name, NOW, phase, null, owner, null, false, List.of(), false, Map.of());
         return new Cluster("k8s/flink/" + name, "k8s", Cluster.FLINK, "", null, deployment);
     }
 

@@ -11,6 +11,7 @@ import io.tidewatch.events.JobChanged;
 import io.tidewatch.events.JobReport;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.Stamp;
+import io.tidewatch.events.Vitals;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -51,7 +52,7 @@ class OutboxTest implements Outbox.Sender {
                         job("a", JobState.RUNNING, 49),
                         job("b", JobState.FAILED, 0),
                         job("b", JobState.RUNNING, 0),
-                        new Heartbeat(Heartbeat.POLLER, NOW.plusSeconds(49)));
+                        new Heartbeat(Heartbeat.POLLER, List.of(), NOW.plusSeconds(49), null));
         assertThat(sequences).isSorted().doesNotHaveDuplicates();
     }
 
@@ -67,7 +68,9 @@ class OutboxTest implements Outbox.Sender {
 
         refused = event -> false;
         turn();
-        assertThat(arrived).containsExactly(job("a", JobState.FAILED, 0), empty, new Heartbeat(Heartbeat.POLLER, NOW));
+        assertThat(arrived)
+                .containsExactly(
+                        job("a", JobState.FAILED, 0), empty, new Heartbeat(Heartbeat.POLLER, List.of(), NOW, null));
     }
 
     @Test
@@ -115,7 +118,11 @@ class OutboxTest implements Outbox.Sender {
     }
 
     private static JobChanged job(String id, JobState state, int restarts) {
-        return new JobChanged(CLUSTER, new JobReport(id, id, state, 0, restarts, NOW, NOW, null, null, false), NOW);
+        return new JobChanged(
+                CLUSTER,
+                new JobReport(id, id, state, 0, restarts, NOW, NOW, null, null, false, Vitals.UNKNOWN),
+                NOW,
+                0);
     }
 
     @Override

@@ -8,7 +8,9 @@ import io.tidewatch.events.JobState;
 import io.tidewatch.events.PluginSignalled;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Snapshots;
+import io.tidewatch.events.Vitals;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class HandOverTest {
@@ -24,16 +26,16 @@ class HandOverTest {
 
     private static JobReport report(JobState state, Instant start, Cause cause, long checkpointId) {
         Snapshots snapshots = new Snapshots(checkpoint(checkpointId, END.minusSeconds(5)), null, null);
-        return new JobReport("a", "orders", state, 0, 1, start, END, cause, snapshots, cause == null);
+        return new JobReport("a", "orders", state, 0, 1, start, END, cause, snapshots, cause == null, Vitals.UNKNOWN);
     }
 
     private static HandOver ended(JobState state) {
         var end = new PluginSignalled.End(state, END, END.minusMillis(20), checkpoint(7, END));
-        return HandOver.NONE.with(new PluginSignalled("prod", "a", null, end, END), END);
+        return HandOver.NONE.with(new PluginSignalled("prod", "a", null, end, END, List.of()), END);
     }
 
     private static HandOver failedOf(Cause cause) {
-        return ended(JobState.FAILED).with(new PluginSignalled("prod", "a", cause, null, END), END);
+        return ended(JobState.FAILED).with(new PluginSignalled("prod", "a", cause, null, END, List.of()), END);
     }
 
     @Test
@@ -48,7 +50,7 @@ class HandOverTest {
 
     @Test
     void aFailureAloneEndsNothing() {
-        HandOver restarted = HandOver.NONE.with(new PluginSignalled("prod", "a", FINAL, null, END), END);
+        HandOver restarted = HandOver.NONE.with(new PluginSignalled("prod", "a", FINAL, null, END, List.of()), END);
         assertThat(restarted.used().complete(RUNNING)).isEqualTo(RUNNING);
     }
 

@@ -29,10 +29,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class JobTrackerTest {
     private static final Instant START = Instant.parse("2026-03-01T12:00:00Z");
-    private static final Cause EARLIER = new Cause("Earlier", "trace", START);
-    private static final Cause FATAL = new Cause("Fatal", "trace", START.plusSeconds(99));
+    private static final Cause EARLIER = new Cause("Earlier", "trace", START, null, null, Map.of());
+    private static final Cause FATAL = new Cause("Fatal", "trace", START.plusSeconds(99), null, null, Map.of());
 
-    private JobTracker watch = JobTracker.first(row(JobState.RUNNING, 0), at(0));
+    private JobTracker watch = JobTracker.first(row(JobState.RUNNING, 0), at(0), Duration.ZERO);
 
     @Test
     void aSteadyJobIsAskedOncePerCheckpointAndForNothingElse() {
@@ -76,7 +76,7 @@ class JobTrackerTest {
     void thePlanIsReadOnceForACheckpointDirectoryThatIsNotNamedForTheJob() {
         Snapshot flat = new Snapshot(Snapshot.Kind.CHECKPOINT, 1, "hdfs://lake/checkpoints/chk-1", START, false);
         assertThat(watch.due(DetailRoute.PLAN)).isEmpty();
-        answer(DetailRoute.CHECKPOINTS, 1, new Checkpoints(new Snapshots(flat, null, null), 0, 0, 0, List.of()));
+        answer(DetailRoute.CHECKPOINTS, 1, new Checkpoints(new Snapshots(flat, null, null), 0, 0, 0, List.of(), null));
         assertThat(watch.due(DetailRoute.PLAN)).isPresent();
 
         answer(DetailRoute.PLAN, 1, new Plan(List.of("c".repeat(32))));
@@ -100,7 +100,7 @@ class JobTrackerTest {
     void aChangeWaitsBrieflyForItsDetails() {
         assertThat(watch.isWaitingForDetails(at(0.5))).isTrue();
         assertThat(watch.isWaitingForDetails(at(0.75))).isFalse();
-        answer(DetailRoute.FAILURES, 0, new Failures(null, 0, false));
+        answer(DetailRoute.FAILURES, 0, failures(null, 0, false));
         answer(DetailRoute.CHECKPOINTS, 0, Checkpoints.NONE);
         answer(DetailRoute.CHECKPOINT_SETTINGS, 0, CheckpointSettings.BATCH);
         assertThat(watch.isWaitingForDetails(at(0.1)))
@@ -123,14 +123,14 @@ class JobTrackerTest {
 
     @Test
     void theCauseOfAnEarlierRestartIsAskedForAgain() {
-        answer(DetailRoute.FAILURES, 1, new Failures(EARLIER, 1, false));
+        answer(DetailRoute.FAILURES, 1, failures(EARLIER, 1, false));
         failAt(100, EARLIER, false);
         assertThat(watch.report(at(100), null, null))
                 .extracting(JobReport::cause, JobReport::provisional)
                 .containsExactly(null, true);
         assertThat(watch.due(DetailRoute.FAILURES)).contains(at(100.4));
 
-        answer(DetailRoute.FAILURES, 102, new Failures(FATAL, 2, true));
+        answer(DetailRoute.FAILURES, 102, failures(FATAL, 2, true));
         assertThat(watch.report(at(102), null, null))
                 .extracting(JobReport::cause, JobReport::provisional, JobReport::restarts)
                 .containsExactly(FATAL, false, 1);
@@ -142,7 +142,7 @@ class JobTrackerTest {
 
     @Test
     void aSurvivedCauseIsNotNewForHavingGainedItsTask() {
-        answer(DetailRoute.FAILURES, 1, new Failures(EARLIER, 1, false));
+        answer(DetailRoute.FAILURES, 1, failures(EARLIER, 1, false));
 
         failAt(100, inATask(EARLIER), false);
 
@@ -151,22 +151,22 @@ class JobTrackerTest {
 
     @Test
     void aTaskThatComesOrGoesChangesNoReportByItself() {
-        answer(DetailRoute.FAILURES, 1, new Failures(EARLIER, 1, false));
+        answer(DetailRoute.FAILURES, 1, failures(EARLIER, 1, false));
         JobReport sent = watch.report(at(1), null, null);
-        answer(DetailRoute.FAILURES, 4, new Failures(inATask(EARLIER), 1, false));
+        answer(DetailRoute.FAILURES, 4, failures(inATask(EARLIER), 1, false));
         assertThat(watch.report(at(4), null, null)).isEqualTo(sent);
 
         watch = watch.seen(row(JobState.RUNNING, 10), at(10));
-        answer(DetailRoute.FAILURES, 10, new Failures(inATask(EARLIER), 1, false));
-        answer(DetailRoute.FAILURES, 14, new Failures(EARLIER, 1, false));
+        answer(DetailRoute.FAILURES, 10, failures(inATask(EARLIER), 1, false));
+        answer(DetailRoute.FAILURES, 14, failures(EARLIER, 1, false));
         assertThat(watch.report(at(14), null, null).cause()).isEqualTo(inATask(EARLIER));
     }
 
     @Test
     void acceptsARepeatedCauseAfterFlinksCacheExpires() {
-        answer(DetailRoute.FAILURES, 1, new Failures(EARLIER, 0, false));
+        answer(DetailRoute.FAILURES, 1, failures(EARLIER, 0, false));
         failAt(100, EARLIER, false);
-        answer(DetailRoute.FAILURES, 103.2, new Failures(EARLIER, 0, false));
+        answer(DetailRoute.FAILURES, 103.2, failures(EARLIER, 0, false));
         assertThat(watch.report(at(103.2), null, null).cause()).isEqualTo(EARLIER);
     }
 
@@ -208,11 +208,11 @@ class JobTrackerTest {
 
     @Test
     void aRestartBetweenTwoPollsIsCounted() {
-        answer(DetailRoute.FAILURES, 4, new Failures(null, 0, false));
+        answer(DetailRoute.FAILURES, 4, failures(null, 0, false));
         watch = watch.seen(row(JobState.RUNNING, 50), at(51));
         assertThat(watch.due(DetailRoute.FAILURES)).contains(at(51));
         // Flink 1.8 has no history, and its metric lags.
-        answer(DetailRoute.FAILURES, 51, new Failures(EARLIER, 0, false));
+        answer(DetailRoute.FAILURES, 51, failures(EARLIER, 0, false));
         answer(DetailRoute.RESTARTS, 55, new RestartMetric(0));
         assertThat(watch.due(DetailRoute.RESTARTS)).contains(at(63));
         answer(DetailRoute.RESTARTS, 63, new RestartMetric(1));
@@ -231,7 +231,7 @@ class JobTrackerTest {
 
     @Test
     void anInitializingJobIsAskedNothing() {
-        watch = JobTracker.first(row(JobState.INITIALIZING, 0), at(0));
+        watch = JobTracker.first(row(JobState.INITIALIZING, 0), at(0), Duration.ZERO);
         assertThat(Stream.of(DetailRoute.values()).flatMap(route -> watch.due(route).stream()))
                 .isEmpty();
         assertThat(watch.isWaitingForDetails(at(0))).isFalse();
@@ -245,7 +245,7 @@ class JobTrackerTest {
 
     private void failAt(int second, Cause cause, boolean discarded) {
         watch = watch.seen(row(JobState.FAILED, second), at(second));
-        answer(DetailRoute.FAILURES, second, new Failures(cause, 1, false));
+        answer(DetailRoute.FAILURES, second, failures(cause, 1, false));
         answer(DetailRoute.CHECKPOINTS, second, checkpoint(second - 2, discarded));
     }
 
@@ -255,9 +255,10 @@ class JobTrackerTest {
 
     private static JobDetail healthy(DetailRoute route, int second) {
         return switch (route) {
-            case FAILURES -> new Failures(null, 0, false);
+            case FAILURES -> failures(null, 0, false);
             case CHECKPOINTS -> checkpoint(second / 30 * 30, false);
-            case CHECKPOINT_SETTINGS -> new CheckpointSettings(new Vitals.Checkpointing(30_000L, 600_000, true, false));
+            case CHECKPOINT_SETTINGS ->
+                new CheckpointSettings(new Vitals.Checkpointing(30_000L, 600_000, true, false, false));
             case CONFIG -> JobConfig.NONE;
             case PLAN -> Plan.UNKNOWN;
             case RESTARTS -> new RestartMetric(0);
@@ -271,11 +272,26 @@ class JobTrackerTest {
                 "/" + row(JobState.RUNNING, 0).jobId() + "/chk-" + second,
                 at(second),
                 discarded);
-        return new Checkpoints(new Snapshots(snapshot, null, null), 0, 0, 0, List.of());
+        return new Checkpoints(new Snapshots(snapshot, null, null), 0, 0, 0, List.of(), null);
+    }
+
+    private static Failures failures(Cause latest, int history, boolean lastWasFinal) {
+        List<Vitals.Failure> times = latest == null ? List.of() : List.of(new Vitals.Failure(latest.at(), false));
+        return new Failures(latest, history, lastWasFinal, times);
     }
 
     private static JobRow row(JobState state, int modified) {
-        return new JobRow("a1", "orders", state, 0, START, state.isLive() ? null : at(modified), at(modified), false);
+        return new JobRow(
+                "a1",
+                "orders",
+                state,
+                0,
+                START,
+                state.isLive() ? null : at(modified),
+                at(modified),
+                false,
+                false,
+                null);
     }
 
     private static Instant at(double second) {

@@ -9,6 +9,7 @@ import io.tidewatch.flink.JobRow;
 import io.tidewatch.flink.Overview;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -19,17 +20,17 @@ class PluginTrackerTest {
     private final PluginTracker plugin = new PluginTracker();
 
     private static JobRow row(String id, JobState state) {
-        return new JobRow(id, id, state, 0, START, null, START, false);
+        return new JobRow(id, id, state, 0, START, null, START, false, false, null);
     }
 
     private void signal(String jobId, Cause failure, int second) {
         Instant at = START.plusSeconds(second);
-        plugin.heard(new PluginSignalled("prod", jobId, failure, null, at), at);
+        plugin.heard(new PluginSignalled("prod", jobId, failure, null, at, List.of()), at);
     }
 
     private void reply(JobState other, String... known) {
         plugin.replied(
-                new Overview(Map.of("a", row("a", JobState.RUNNING), "b", row("b", other)), Map.of(), true),
+                new Overview(Map.of("a", row("a", JobState.RUNNING), "b", row("b", other)), Map.of(), true, null),
                 Set.of(known),
                 START);
     }

@@ -11,6 +11,7 @@ import io.tidewatch.events.Vitals;
 import io.tidewatch.flink.CheckpointSettings;
 import io.tidewatch.flink.Checkpoints;
 import io.tidewatch.flink.JobRow;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -22,11 +23,13 @@ class SignalledCheckpointsTest {
     private static final Instant START = Instant.parse("2026-03-01T12:00:00Z");
 
     private JobTracker job = JobTracker.first(
-                    new JobRow("a1", "orders", JobState.RUNNING, 0, START, null, START, false), START)
+                    new JobRow("a1", "orders", JobState.RUNNING, 0, START, null, START, false, false, null),
+                    START,
+                    Duration.ZERO)
             .asked(
                     DetailRoute.CHECKPOINT_SETTINGS,
                     START,
-                    new CheckpointSettings(new Vitals.Checkpointing(30_000L, 600_000, true, false)))
+                    new CheckpointSettings(new Vitals.Checkpointing(30_000L, 600_000, true, false, false)))
             .asked(DetailRoute.CHECKPOINTS, at(31), reply(checkpoint(30), 0));
 
     @Test

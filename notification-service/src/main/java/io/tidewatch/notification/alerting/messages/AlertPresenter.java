@@ -181,7 +181,14 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
                                 : alert.labels().source(),
                         alert.storm(),
                         resolvedAt == null ? alert.muted() : null,
-                        alert.acknowledgedAt())
+                        alert.acknowledgedAt(),
+                        false,
+                        null,
+                        List.of(),
+                        null,
+                        null,
+                        Map.of(),
+                        null)
                 .withLabels(JobLabels.common(
                         jobs.stream().map(JobAttributes::labels).toList()));
     }

@@ -10,6 +10,7 @@ import io.tidewatch.events.Setup;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Stamp;
 import io.tidewatch.events.Streaming;
+import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.fleet.clusters.ClusterState;
 import java.time.Duration;
 import java.time.Instant;
@@ -178,7 +179,8 @@ public final class Endings {
                 ending.at(),
                 cause(ending),
                 null,
-                false);
+                false,
+                Vitals.UNKNOWN);
     }
 
     private static Cause cause(Ending ending) {

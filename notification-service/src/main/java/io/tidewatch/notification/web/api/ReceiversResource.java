@@ -34,6 +34,7 @@ import jakarta.ws.rs.QueryParam;
 import java.time.Clock;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -113,6 +114,13 @@ public record ReceiversResource(
                 null,
                 null,
                 null,
+                null,
+                false,
+                null,
+                List.of(),
+                null,
+                null,
+                Map.of(),
                 null);
         Outcome outcome = requireNonNull(receivers.byName().get(name))
                 .send(

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 /** Only what has changed or is due is evaluated. */
 class EvaluationTest {
     private static final Vitals NOT_RETAINED =
-            new Vitals(false, null, new Vitals.Checkpointing(60_000L, 600_000, false, false), null, null);
+            Vitals.UNKNOWN.withCheckpointing(new Vitals.Checkpointing(60_000L, 600_000, false, false, false));
 
     private final Timeline timeline = new Timeline().at(1);
 

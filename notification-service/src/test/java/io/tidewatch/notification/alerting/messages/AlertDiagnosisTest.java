@@ -83,7 +83,7 @@ class AlertDiagnosisTest {
         timeline.at(5).report(JOB, on("n1:1", "HeapTrouble"));
         timeline.at(10)
                 .report(JOB.showing(
-                        new Vitals(false, null, null, new Vitals.Checkpoints(0, 0, 3, "DiskTrouble", null), null)));
+                        Vitals.UNKNOWN.withCheckpoints(new Vitals.Checkpoints(0, 0, 3, "DiskTrouble", null))));
 
         assertThat(titles()).containsExactly("checkpoints-failing Disk trouble");
     }

@@ -10,9 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class JobTypeTest {
     private static Job failed(String name, JobType type) {
-        return Job.running(name, name, 0)
-                .showing(new Vitals(false, null, null, null, null, null, null, type, null))
-                .failed("Boom");
+        return Job.running(name, name, 0).showing(Vitals.UNKNOWN.withType(type)).failed("Boom");
     }
 
     @Test

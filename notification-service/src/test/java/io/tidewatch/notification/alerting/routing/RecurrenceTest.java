@@ -14,9 +14,9 @@ class RecurrenceTest {
     private final Timeline timeline = new Timeline();
 
     private void retainsCheckpoints(int second, boolean retained, int checkpoint) {
-        Vitals.Checkpointing settings = new Vitals.Checkpointing(60_000L, 600_000, retained, false);
+        Vitals.Checkpointing settings = new Vitals.Checkpointing(60_000L, 600_000, retained, false, false);
         timeline.at(second)
-                .report(ORDERS.checkpoint(checkpoint, second).showing(new Vitals(false, null, settings, null, null)));
+                .report(ORDERS.checkpoint(checkpoint, second).showing(Vitals.UNKNOWN.withCheckpointing(settings)));
     }
 
     @Test

@@ -68,10 +68,11 @@ class FlowRulesTest {
                     reading.bottleneck,
                     reading.held,
                     reading.hasRead,
-                    List.of("Source: orders"));
+                    List.of("Source: orders"),
+                    null);
             Vitals.Load load = new Vitals.Load(at, reading.backpressure, reading.backlog == null ? 0 : reading.backlog);
             timeline.at(minute * MINUTE)
-                    .report(ORDERS.showing(new Vitals(false, null, null, null, load, null, null, null, flow)));
+                    .report(ORDERS.showing(Vitals.UNKNOWN.withLoad(load).withFlow(flow)));
         }
     }
 

@@ -27,21 +27,16 @@ class HealthRulesTest {
     private Timeline timeline;
 
     private static Vitals settings(Long interval, boolean retained, boolean inMemory) {
-        return new Vitals(false, null, new Vitals.Checkpointing(interval, 600_000, retained, inMemory), null, null);
+        return Vitals.UNKNOWN.withCheckpointing(new Vitals.Checkpointing(interval, 600_000, retained, inMemory, false));
     }
 
     private static Vitals checkpoints(long megabytes, int seconds, int failed, Integer overdueAt) {
-        return new Vitals(
-                false,
-                null,
-                null,
-                new Vitals.Checkpoints(
-                        megabytes * 1_000_000,
-                        seconds * 1_000L,
-                        failed,
-                        failed == 0 ? null : "Expired",
-                        overdueAt == null ? null : time(overdueAt)),
-                null);
+        return Vitals.UNKNOWN.withCheckpoints(new Vitals.Checkpoints(
+                megabytes * 1_000_000,
+                seconds * 1_000L,
+                failed,
+                failed == 0 ? null : "Expired",
+                overdueAt == null ? null : time(overdueAt)));
     }
 
     @BeforeEach
@@ -61,15 +56,8 @@ class HealthRulesTest {
     private void load(int from, int to, IntUnaryOperator backpressure, IntUnaryOperator pending) {
         IntStream.rangeClosed(from, to)
                 .forEach(minute -> timeline.at(minute * MINUTE)
-                        .report(ORDERS.showing(new Vitals(
-                                false,
-                                null,
-                                null,
-                                null,
-                                new Vitals.Load(
-                                        time(minute * MINUTE),
-                                        backpressure.applyAsInt(minute),
-                                        pending.applyAsInt(minute))))));
+                        .report(ORDERS.showing(Vitals.UNKNOWN.withLoad(new Vitals.Load(
+                                time(minute * MINUTE), backpressure.applyAsInt(minute), pending.applyAsInt(minute))))));
     }
 
     @Test
@@ -139,7 +127,7 @@ class HealthRulesTest {
     @Test
     void aJobWithoutSlotsIsStuckThoughItIsRunning() {
         timeline.at(10)
-                .report(ORDERS.showing(new Vitals(true, null, null, null, null)))
+                .report(ORDERS.showing(Vitals.UNKNOWN.withStarved(true)))
                 .at(310)
                 .heartbeat();
 

@@ -16,6 +16,7 @@ import io.tidewatch.events.Snapshots;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.Timeline.Job;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,7 +34,18 @@ class KubernetesRulesTest {
                 Cluster.FLINK,
                 "http://orders-rest.flink:8081",
                 null,
-                new Deployment("flink", "orders", time(createdAt), phase, trouble));
+                new Deployment(
+                        "flink",
+                        "orders",
+                        time(createdAt),
+                        phase,
+                        trouble,
+                        null,
+                        null,
+                        false,
+                        List.of(),
+                        false,
+                        Map.of()));
     }
 
     @Test
@@ -131,7 +143,8 @@ class KubernetesRulesTest {
         assertThat(timeline.told()).containsExactly("job-lost firing", "jobmanager-failing firing");
     }
 
-    private static final Setup APPLICATION_MODE = new Setup(false, Setup.TokenSupply.KEYTAB, true, null, false, true);
+    private static final Setup APPLICATION_MODE =
+            new Setup(false, Setup.TokenSupply.KEYTAB, true, null, false, true, null);
 
     private static Cluster with(
             String name, Phase phase, String blueGreen, Crashes crashes, boolean rolledBack, SessionJob... waiting) {
@@ -141,7 +154,18 @@ class KubernetesRulesTest {
                 Cluster.FLINK,
                 "http://jm",
                 null,
-                new Deployment("flink", name, time(0), phase, null, blueGreen, crashes, rolledBack, List.of(waiting)));
+                new Deployment(
+                        "flink",
+                        name,
+                        time(0),
+                        phase,
+                        null,
+                        blueGreen,
+                        crashes,
+                        rolledBack,
+                        List.of(waiting),
+                        false,
+                        Map.of()));
     }
 
     @ParameterizedTest

@@ -75,7 +75,7 @@ class MonitorBlindTest {
     @Test
     void theTokenServiceIsMissedOnlyWhereThereIsAGrant() {
         List<ReceivedHeartbeat> heard =
-                List.of(new ReceivedHeartbeat(new Heartbeat(Heartbeat.TOKEN, time(0)), time(0)));
+                List.of(new ReceivedHeartbeat(new Heartbeat(Heartbeat.TOKEN, List.of(), time(0), null), time(0)));
         AlertPolicy withGrant =
                 new AlertPolicy(POLICY.settings(), POLICY.rules(), Set.of("etl"), POLICY.diagnoses(), POLICY.labels());
 
@@ -89,15 +89,15 @@ class MonitorBlindTest {
 
     private static List<ReceivedHeartbeat> both(int poller, int archive) {
         return List.of(
-                new ReceivedHeartbeat(new Heartbeat(Heartbeat.POLLER, time(poller)), time(poller)),
-                new ReceivedHeartbeat(new Heartbeat(Heartbeat.ARCHIVE, time(archive)), time(archive)));
+                new ReceivedHeartbeat(new Heartbeat(Heartbeat.POLLER, List.of(), time(poller), null), time(poller)),
+                new ReceivedHeartbeat(new Heartbeat(Heartbeat.ARCHIVE, List.of(), time(archive), null), time(archive)));
     }
 
     @Test
     void firesForWhatAServiceSaysItCannotRead() {
         List<Heartbeat.BlindSpot> spots = List.of(new Heartbeat.BlindSpot("archive directory done", time(0), "denied"));
-        IntFunction<List<ReceivedHeartbeat>> blind = second ->
-                List.of(new ReceivedHeartbeat(new Heartbeat(Heartbeat.ARCHIVE, spots, time(second)), time(second)));
+        IntFunction<List<ReceivedHeartbeat>> blind = second -> List.of(
+                new ReceivedHeartbeat(new Heartbeat(Heartbeat.ARCHIVE, spots, time(second), null), time(second)));
         assertThat(evaluate(blind.apply(59), time(0), List.of(), time(63)).isEmpty())
                 .isTrue();
         List<AlertRecord> open =
@@ -107,7 +107,7 @@ class MonitorBlindTest {
     }
 
     private AlertChanges evaluateAt(int heard, int listeningSince, List<AlertRecord> open, int now) {
-        Heartbeat heartbeat = new Heartbeat(Heartbeat.POLLER, time(heard));
+        Heartbeat heartbeat = new Heartbeat(Heartbeat.POLLER, List.of(), time(heard), null);
         return evaluate(List.of(new ReceivedHeartbeat(heartbeat, time(heard))), time(listeningSince), open, time(now));
     }
 }

@@ -19,8 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RedeployRulesTest {
-    private static final Vitals STREAMING = new Vitals(
-            false, null, new Vitals.Checkpointing(60_000L, Duration.ofDays(1).toMillis(), true, false), null, null);
+    private static final Vitals STREAMING = Vitals.UNKNOWN.withCheckpointing(
+            new Vitals.Checkpointing(60_000L, Duration.ofDays(1).toMillis(), true, false, false));
 
     private final Timeline timeline = new Timeline("alerts.rules.checkpoints-stalled.enabled=false").live();
 

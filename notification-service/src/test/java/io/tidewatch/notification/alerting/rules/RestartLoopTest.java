@@ -32,8 +32,7 @@ class RestartLoopTest {
     }
 
     private static Job changed(Job job, int flinksCount, int second, List<Vitals.Failure> failures) {
-        return job.restarted(flinksCount, second)
-                .showing(new Vitals(false, null, null, null, null, null, failures, null, null));
+        return job.restarted(flinksCount, second).showing(Vitals.UNKNOWN.withFailures(failures));
     }
 
     private static Vitals.Failure failure(long millis, boolean repeated) {

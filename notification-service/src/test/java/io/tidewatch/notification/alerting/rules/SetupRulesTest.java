@@ -15,13 +15,20 @@ class SetupRulesTest {
     private static Setup setup(String boot, boolean persistent, String... jars) {
         List<Uploads.Jar> listed =
                 Stream.of(jars).map(name -> new Uploads.Jar(boot + name, name)).toList();
-        return new Setup(true, Setup.TokenSupply.KEYTAB, true, new Uploads(boot, "/tmp/" + boot, persistent, listed));
+        return new Setup(
+                true,
+                Setup.TokenSupply.KEYTAB,
+                true,
+                new Uploads(boot, "/tmp/" + boot, persistent, listed, false),
+                false,
+                false,
+                null);
     }
 
     @Test
     void archivesThatAreNotKeptAreAdviceUntilTheyAre() {
         timeline.at(1)
-                .setUp(new Setup(true, Setup.TokenSupply.KEYTAB, false, null))
+                .setUp(new Setup(true, Setup.TokenSupply.KEYTAB, false, null, false, false, null))
                 .at(9)
                 .newPoller()
                 .live();

@@ -30,7 +30,8 @@ class SparkRulesTest {
                 "lake",
                 engine,
                 "http://node:1",
-                new Application(name, "zeppelin", "default", List.of(), time(0), 1, false, "", "", limits));
+                new Application(name, "zeppelin", "default", List.of(), time(0), 1, false, "", "", limits, null),
+                null);
     }
 
     private static Job streaming(int second, int late, long driverMs, String failure) {
@@ -38,8 +39,8 @@ class SparkRulesTest {
                 new Streaming.Operation(0, "foreachRDD at Clicks.scala:29", 42_000 - driverMs, driverMs);
         Streaming.Batch last = new Streaming.Batch(time(second), 0, 42_000, List.of(operation));
         Streaming.Batches batches =
-                new Streaming.Batches(10_000, late, late * 10_000L, late, 42_000, failure, List.of(last));
-        return CLICKS.showing(new Vitals(false, null, null, null, null, new Streaming(batches, List.of())));
+                new Streaming.Batches(10_000, late, late * 10_000L, late, 42_000, failure, List.of(last), null);
+        return CLICKS.showing(Vitals.UNKNOWN.withStreaming(new Streaming(batches, List.of(), List.of())));
     }
 
     @Test
@@ -82,7 +83,7 @@ class SparkRulesTest {
     @ValueSource(booleans = {true, false})
     void onlyAnApplicationThatWasSeenStreamingAlerts(boolean streams) {
         timeline.report(streams ? streaming(1, 0, 0, null) : CLICKS)
-                .setUp(new Setup(false, Setup.TokenSupply.RENEWED, true, null), CLICKS.id());
+                .setUp(new Setup(false, Setup.TokenSupply.RENEWED, true, null, false, false, null), CLICKS.id());
         timeline.at(10).missed().at(100).heartbeat().end(Ending.Outcome.FAILED, "User class threw exception");
 
         assertThat(timeline.told("ops")).hasSize(streams ? 3 : 0);
@@ -116,7 +117,7 @@ class SparkRulesTest {
 
     private static Job queries(Streaming.FailedQuery... failed) {
         Streaming streaming = new Streaming(null, List.of(new Streaming.Query("views", 1, 1, 1)), List.of(failed));
-        return CLICKS.showing(new Vitals(false, null, null, null, null, streaming));
+        return CLICKS.showing(Vitals.UNKNOWN.withStreaming(streaming));
     }
 
     @ParameterizedTest
@@ -167,10 +168,11 @@ class SparkRulesTest {
                         switch (last) {
                             case "healthy" -> streaming(1, 0, 0, null);
                             case "failed batch" -> streaming(1, 0, 0, "Boom");
-                            case "failed query" -> queries(new Streaming.FailedQuery("ticks", "1", "Boom", time(1)));
+                            case "failed query" ->
+                                queries(new Streaming.FailedQuery("ticks", "1", "Boom", time(1), null));
                             default -> CLICKS;
                         })
-                .setUp(new Setup(false, Setup.TokenSupply.KEYTAB, true, null, false, client), CLICKS.id());
+                .setUp(new Setup(false, Setup.TokenSupply.KEYTAB, true, null, false, client, null), CLICKS.id());
         timeline.at(10)
                 .missed()
                 .at(12)
@@ -189,7 +191,7 @@ class SparkRulesTest {
     void aFailedQueryAndItsDriversEndAreDiagnosedFromTheWholeTrace() {
         String trace = "java.lang.OutOfMemoryError: Java heap space\nCaused by: java.io.EOFException";
         timeline.report(queries(new Streaming.FailedQuery("ticks", "1", "java.io.EOFException", time(1), trace)))
-                .setUp(new Setup(false, Setup.TokenSupply.KEYTAB, true, null, false, true), CLICKS.id());
+                .setUp(new Setup(false, Setup.TokenSupply.KEYTAB, true, null, false, true, null), CLICKS.id());
 
         timeline.at(100).heartbeat().end(Ending.Outcome.FINISHED, "").at(200).heartbeat();
 
@@ -200,13 +202,13 @@ class SparkRulesTest {
 
     @Test
     void aQueryThatStaysDownUnderALiveDriverAlertsUntilItRuns() {
-        timeline.report(queries(new Streaming.FailedQuery("ticks", "1", "Boom", time(1))))
+        timeline.report(queries(new Streaming.FailedQuery("ticks", "1", "Boom", time(1), null)))
                 .live(CLICKS.id());
         timeline.at(30)
                 .heartbeat()
                 .report(queries())
                 .at(100)
-                .report(queries(new Streaming.FailedQuery("ticks", "2", "Bang", time(100))));
+                .report(queries(new Streaming.FailedQuery("ticks", "2", "Bang", time(100), null)));
         assertThat(timeline.at(159).heartbeat().told()).isEmpty();
 
         timeline.at(160).heartbeat().at(200).report(queries());
@@ -216,7 +218,7 @@ class SparkRulesTest {
 
     @Test
     void aDriverThatExitsWithItsQueryIsOneAlert() {
-        timeline.report(queries(new Streaming.FailedQuery("ticks", "1", "Boom", time(1))))
+        timeline.report(queries(new Streaming.FailedQuery("ticks", "1", "Boom", time(1), null)))
                 .live(CLICKS.id());
         timeline.at(3).missed().at(9).end(Ending.Outcome.FAILED, "Boom").at(200).heartbeat();
 

@@ -89,13 +89,21 @@ class VendorsTest {
                 new Alert.Job(name, "a", "east"),
                 cause,
                 runs == 1 ? point : null,
-                Collections.nCopies(Math.min(runs, Alert.MAX_RUNS), new Alert.AffectedRun(id, name, "a", point)),
+                Collections.nCopies(
+                        Math.min(runs, Alert.MAX_RUNS), new Alert.AffectedRun(id, name, "a", point, Map.of())),
                 runs,
                 LINK,
                 List.of(new Alert.Link("Logs", "javascript:alert(1)")),
                 "east",
                 null,
                 null,
+                null,
+                false,
+                null,
+                List.of(),
+                null,
+                null,
+                Map.of(),
                 null);
     }
 

@@ -50,7 +50,7 @@ class ChartTest {
         Timeline.Job job =
                 Timeline.Job.running("1", "orders", 0).restarted(0, 0).checkpoint(1, 5);
         Timeline.Job failing =
-                job.showing(new Vitals(false, null, null, new Vitals.Checkpoints(1, 1, 1, "Expired", null), null));
+                job.showing(Vitals.UNKNOWN.withCheckpoints(new Vitals.Checkpoints(1, 1, 1, "Expired", null)));
         timeline.at(5)
                 .report(job)
                 .at(40)

@@ -140,8 +140,8 @@ class FleetTest {
 
     @Test
     void aBacklogIsBlindnessThoughHeartbeatsArrive() {
-        List<ReceivedHeartbeat> heard =
-                List.of(new ReceivedHeartbeat(new Heartbeat(Heartbeat.POLLER, Timeline.START), Timeline.time(60)));
+        List<ReceivedHeartbeat> heard = List.of(new ReceivedHeartbeat(
+                new Heartbeat(Heartbeat.POLLER, List.of(), Timeline.START, null), Timeline.time(60)));
 
         assertThat(Freshness.of(heard, List.of(), Timeline.time(20)).trouble()).isEmpty();
         assertThat(Freshness.of(heard, List.of(), Timeline.time(60)).trouble())

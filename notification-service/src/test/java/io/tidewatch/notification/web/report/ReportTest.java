@@ -37,14 +37,13 @@ class ReportTest {
         Job first = running("a", "orders", 0);
         Job second = running("b", "orders", DAY + 1_800);
         Job billing = running("d", "billing", 0);
-        Job query = running("e", "=query", 6 * DAY)
-                .showing(new Vitals(false, null, null, null, null, null, null, JobType.BATCH, null));
+        Job query = running("e", "=query", 6 * DAY).showing(Vitals.UNKNOWN.withType(JobType.BATCH));
         timeline.report(first)
                 .report(billing)
                 .on(WEST)
                 .report(running("f", "clicks", 0)
-                        .showing(new Vitals(
-                                false, null, new Vitals.Checkpointing(60_000L, 60_000, false, false), null, null)))
+                        .showing(Vitals.UNKNOWN.withCheckpointing(
+                                new Vitals.Checkpointing(60_000L, 60_000, false, false, false))))
                 .live("f")
                 .on(Timeline.CLUSTER);
         // Day 2: orders is down for 30 min, and its page is acknowledged after 5 min.
