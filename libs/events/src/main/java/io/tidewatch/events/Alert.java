@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param labels those that all its jobs have
  * @param message only in a delivery to a receiver that has a template or mentions
  */
+@RecordBuilder
 public record Alert(
         UUID id,
         String rule,
@@ -52,7 +54,7 @@ public record Alert(
         @Nullable Long downtimeMs,
         Map<String, String> labels,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Message message)
-        implements Event {
+        implements Event, AlertBuilder.With {
     public static final int MAX_RUNS = 25;
 
     public Alert {
@@ -61,67 +63,6 @@ public record Alert(
         requireNonNull(startedAt, "startedAt");
         groups = groups == null ? List.of() : groups;
         labels = labels == null ? Map.of() : labels;
-    }
-
-    public Alert asUpdate() {
-        return with(job, true, diagnosis, groups, recovery, downtimeMs, labels, message);
-    }
-
-    public Alert withJob(@Nullable Job other) {
-        return with(other, update, diagnosis, groups, recovery, downtimeMs, labels, message);
-    }
-
-    public Alert withDiagnosis(@Nullable Diagnosis found, List<StormGroup> stormGroups) {
-        return with(job, update, found, stormGroups, recovery, downtimeMs, labels, message);
-    }
-
-    public Alert withRecovery(@Nullable RecoveryStatus status, @Nullable Long downMs) {
-        return with(job, update, diagnosis, groups, status, downMs, labels, message);
-    }
-
-    public Alert withLabels(Map<String, String> others) {
-        return with(job, update, diagnosis, groups, recovery, downtimeMs, others, message);
-    }
-
-    public Alert withMessage(@Nullable Message custom) {
-        return with(job, update, diagnosis, groups, recovery, downtimeMs, labels, custom);
-    }
-
-    private Alert with(
-            @Nullable Job otherJob,
-            boolean isUpdate,
-            @Nullable Diagnosis found,
-            List<StormGroup> stormGroups,
-            @Nullable RecoveryStatus status,
-            @Nullable Long downMs,
-            Map<String, String> otherLabels,
-            @Nullable Message custom) {
-        return new Alert(
-                id,
-                rule,
-                severity,
-                state,
-                summary,
-                startedAt,
-                resolvedAt,
-                otherJob,
-                cause,
-                restorePoint,
-                runs,
-                runCount,
-                url,
-                links,
-                source,
-                storm,
-                muted,
-                acknowledgedAt,
-                isUpdate,
-                found,
-                stormGroups,
-                status,
-                downMs,
-                otherLabels,
-                custom);
     }
 
     public enum State {

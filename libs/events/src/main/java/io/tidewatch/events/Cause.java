@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
@@ -20,13 +21,15 @@ import org.jspecify.annotations.Nullable;
  * @param worker that task's TaskManager or executor
  * @param labels what Flink's failure enrichers say of it
  */
+@RecordBuilder
 public record Cause(
         String summary,
         String trace,
         @Nullable Instant at,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String task,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String worker,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> labels) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> labels)
+        implements CauseBuilder.With {
     private static final int MAX_LABELS = 10;
     private static final String CAUSED_BY = "\nCaused by: ";
     private static final String CIRCULAR = "[CIRCULAR REFERENCE";

@@ -2,6 +2,7 @@ package io.tidewatch.events;
 
 import static java.util.Objects.requireNonNull;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param reported the run's snapshots, as the request named them
  * @param changelog the snapshot holds changelog state
  */
+@RecordBuilder
 public record CheckAnswered(
         UUID requestId,
         UUID runId,
@@ -33,7 +35,7 @@ public record CheckAnswered(
         Instant checkedAt,
         @Nullable Snapshots reported,
         boolean changelog)
-        implements Event {
+        implements Event, CheckAnsweredBuilder.With {
 
     public record Footprint(String path, long bytes, Instant modifiedAt) {}
 

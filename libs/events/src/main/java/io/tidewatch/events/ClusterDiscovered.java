@@ -2,6 +2,7 @@ package io.tidewatch.events;
 
 import static java.util.Objects.requireNonNull;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  * @param ending set once it has ended. Its poller publishes that, then deletes the entry.
  * @param unwanted its source's settings no longer cover it
  */
+@RecordBuilder
 public record ClusterDiscovered(
         Cluster cluster, int containers, @Nullable Ending ending, boolean unwanted, Instant observedAt)
-        implements Event {
+        implements Event, ClusterDiscoveredBuilder.With {
     public ClusterDiscovered {
         requireNonNull(cluster, "cluster");
         observedAt = Times.checked(observedAt, "observedAt");
@@ -33,7 +35,7 @@ public record ClusterDiscovered(
     }
 
     public boolean saysTheSameAs(ClusterDiscovered other) {
-        return other.equals(new ClusterDiscovered(cluster, containers, ending, unwanted, other.observedAt));
+        return other.equals(withObservedAt(other.observedAt));
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.tidewatch.events;
 
 import static java.util.Objects.requireNonNull;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param checkpointRoot from its settings; null if it has none, or has not said
  * @param setup null while it has not said
  */
+@RecordBuilder
 public record ClusterReached(
         Cluster cluster,
         Set<String> liveJobIds,
@@ -21,7 +23,7 @@ public record ClusterReached(
         @Nullable String checkpointRoot,
         @Nullable Setup setup,
         Instant observedAt)
-        implements ClusterEvent {
+        implements ClusterEvent, ClusterReachedBuilder.With {
     public ClusterReached {
         requireNonNull(cluster, "cluster");
         liveJobIds = Set.copyOf(requireNonNull(liveJobIds, "liveJobIds"));

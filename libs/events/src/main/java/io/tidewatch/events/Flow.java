@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Instant;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param graph only in the first reading after the job's tasks have started
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
+@RecordBuilder
 public record Flow(
         Instant at,
         @Nullable Double recordsPerSecond,
@@ -35,7 +37,8 @@ public record Flow(
         @Nullable HeldWatermark heldWatermark,
         boolean hasRead,
         List<String> sources,
-        @Nullable JobGraph graph) {
+        @Nullable JobGraph graph)
+        implements FlowBuilder.With {
     private static final int MAX_SOURCES = 4;
     public static final int MAX_OPERATOR = 200;
 
@@ -46,12 +49,13 @@ public record Flow(
      * @param reason null until the subtasks have been compared
      */
     @JsonInclude(JsonInclude.Include.NON_NULL)
+    @RecordBuilder
     public record Bottleneck(
             String operator,
             int parallelism,
             int busyPercent,
             @Nullable Reason reason,
-            @Nullable Subtask busiest) {
+            @Nullable Subtask busiest) implements FlowBottleneckBuilder.With {
         public Bottleneck {
             operator = Text.shortened(requireNonNull(operator, "operator"), MAX_OPERATOR);
         }
@@ -77,11 +81,13 @@ public record Flow(
      * @param garbageCollectionPercent the share of the time in which its TaskManager collects garbage
      */
     @JsonInclude(JsonInclude.Include.NON_NULL)
+    @RecordBuilder
     public record Subtask(
             int index,
             @Nullable String worker,
             @Nullable Integer recordsPercent,
-            @Nullable Integer garbageCollectionPercent) {
+            @Nullable Integer garbageCollectionPercent)
+            implements FlowSubtaskBuilder.With {
         public Subtask {
             worker = worker == null ? null : Text.name(worker);
         }

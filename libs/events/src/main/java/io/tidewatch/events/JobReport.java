@@ -3,6 +3,7 @@ package io.tidewatch.events;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param provisional the job has just failed, and the cause or checkpoint that the cluster gave is known to be out of
  *     date: a better report follows within seconds
  */
+@RecordBuilder
 public record JobReport(
         String jobId,
         String name,
@@ -25,7 +27,8 @@ public record JobReport(
         @Nullable Cause cause,
         @Nullable Snapshots snapshots,
         boolean provisional,
-        Vitals vitals) {
+        Vitals vitals)
+        implements JobReportBuilder.With {
     public JobReport {
         jobId = Text.name(requireNonNull(jobId, "jobId"));
         name = Text.name(requireNonNull(name, "name"));
@@ -35,6 +38,22 @@ public record JobReport(
         if (progress < 0 || progress > 100 || restarts < 0) {
             throw new IllegalArgumentException("progress or restarts is out of range");
         }
+    }
+
+    /** All that is known of a job before its details are read. */
+    public static JobReport of(
+            String jobId, String name, JobState state, Instant startedAt, @Nullable Instant endedAt) {
+        return new JobReport(jobId, name, state, 0, 0, startedAt, endedAt, null, null, false, Vitals.UNKNOWN);
+    }
+
+    /** For an end that the engine's own replies do not show. */
+    public JobReport endedAs(JobState end, Instant at, @Nullable Cause why) {
+        return with().state(end)
+                .progress(end == JobState.FINISHED ? 100 : progress)
+                .endedAt(at)
+                .cause(why)
+                .provisional(false)
+                .build();
     }
 
     public boolean works() {

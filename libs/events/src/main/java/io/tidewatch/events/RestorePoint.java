@@ -1,6 +1,7 @@
 package io.tidewatch.events;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param mayBeRunning the run, or another run of its job, is live or unreachable, so restoring could start the job twice
  * @param command a shell command that restores it, up to the job's jar
  */
+@RecordBuilder
 public record RestorePoint(
         Status status,
         @Nullable String path,
@@ -25,7 +27,8 @@ public record RestorePoint(
         boolean older,
         boolean mayBeRunning,
         @Nullable String reason,
-        @Nullable String command) {
+        @Nullable String command)
+        implements RestorePointBuilder.With {
     public enum Status {
         @JsonProperty("verified")
         VERIFIED,

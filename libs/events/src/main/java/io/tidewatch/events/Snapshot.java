@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -15,13 +16,15 @@ import org.jspecify.annotations.Nullable;
  * @param discarded the job has ended, and the engine says that it deleted this snapshot
  * @param badPath the job reported a path that is too long, or that has characters which no path has
  */
+@RecordBuilder
 public record Snapshot(
         Kind kind,
         long checkpointId,
         @Nullable String path,
         Instant completedAt,
         boolean discarded,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean badPath) {
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean badPath)
+        implements SnapshotBuilder.With {
     public static final String BAD_PATH = "The job reported a path that is longer than " + Text.MAX_PATH
             + " characters, or is not a valid path. Look it up in Flink's web UI.";
 
@@ -42,9 +45,5 @@ public record Snapshot(
 
     public Snapshot(Kind kind, long checkpointId, @Nullable String path, Instant completedAt, boolean discarded) {
         this(kind, checkpointId, path, completedAt, discarded, false);
-    }
-
-    public Snapshot notDiscarded() {
-        return new Snapshot(kind, checkpointId, path, completedAt, false, badPath);
     }
 }

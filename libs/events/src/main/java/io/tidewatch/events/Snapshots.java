@@ -3,6 +3,7 @@ package io.tidewatch.events;
 import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -15,11 +16,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param vertices ids that its checkpoints hold. Null unless other jobs may write to its checkpoint directory.
  */
+@RecordBuilder
 public record Snapshots(
         @Nullable Snapshot checkpoint,
         @Nullable Snapshot savepoint,
         @Nullable Snapshot restored,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> vertices) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> vertices)
+        implements SnapshotsBuilder.With {
     public static final int MAX_VERTICES = 8;
     public static final String ROLLED_BACK = "After this savepoint, the job restarted from an older snapshot."
             + " Restoring the savepoint can lose or repeat output.";

@@ -3,6 +3,7 @@ package io.tidewatch.events;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ public record Streaming(@Nullable Batches batches, List<Query> queries, List<Fai
      * @param recent those that completed last, newest first
      * @param failureTrace the whole text of {@code failure}
      */
+    @RecordBuilder
     public record Batches(
             long intervalMs,
             int queued,
@@ -38,27 +40,25 @@ public record Streaming(@Nullable Batches batches, List<Query> queries, List<Fai
             List<Batch> recent,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            String failureTrace) {
+            String failureTrace)
+            implements StreamingBatchesBuilder.With {
         public Batches {
             failure = failure == null ? null : Text.message(failure);
             recent = bounded(recent);
             failureTrace = failureTrace == null ? null : Text.trace(failureTrace);
         }
 
-        public Batches with(Map<Instant, List<Operation>> operations) {
-            List<Batch> split = recent.stream()
-                    .map(batch -> new Batch(
-                            batch.time,
-                            batch.schedulingDelayMs,
-                            batch.processingMs,
-                            operations.getOrDefault(batch.time, List.of())))
-                    .toList();
-            return new Batches(intervalMs, queued, delayMs, lateInARow, processingMs, failure, split, failureTrace);
+        public Batches withOperations(Map<Instant, List<Operation>> byBatch) {
+            return withRecent(recent.stream()
+                    .map(batch -> batch.withOperations(byBatch.getOrDefault(batch.time, List.of())))
+                    .toList());
         }
     }
 
     /** {@code operations} is empty for a batch that was not looked into. */
-    public record Batch(Instant time, long schedulingDelayMs, long processingMs, List<Operation> operations) {
+    @RecordBuilder
+    public record Batch(Instant time, long schedulingDelayMs, long processingMs, List<Operation> operations)
+            implements StreamingBatchBuilder.With {
         public Batch {
             time = Times.checked(time, "time");
             operations = bounded(operations);

@@ -3,6 +3,7 @@ package io.tidewatch.events;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -12,13 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param renewedAt null, as is {@code expiresAt}, until the token service has renewed it: only a renewal tells
  * @param endsAt the end of its maximum life, which no renewal can pass
  */
+@RecordBuilder
 public record TokenTimes(
         String kind,
         String service,
         Instant issuedAt,
         @Nullable Instant renewedAt,
         @Nullable Instant expiresAt,
-        Instant endsAt) {
+        Instant endsAt)
+        implements TokenTimesBuilder.With {
     public TokenTimes {
         kind = Text.name(requireNonNull(kind, "kind"));
         service = Text.name(requireNonNull(service, "service"));
@@ -29,7 +32,7 @@ public record TokenTimes(
     }
 
     public TokenTimes renewed(Instant at, Instant until) {
-        return new TokenTimes(kind, service, issuedAt, at, until, endsAt);
+        return withRenewedAt(at).withExpiresAt(until);
     }
 
     /** When it stops working, if nothing more is done. */

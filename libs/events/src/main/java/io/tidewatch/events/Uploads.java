@@ -2,6 +2,7 @@ package io.tidewatch.events;
 
 import static java.util.Objects.requireNonNull;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Comparator;
 import java.util.List;
 
@@ -12,7 +13,9 @@ import java.util.List;
  * @param persistent the directory was set, and so is the same after a restart
  * @param standbys several JobManagers may answer at its address, so another {@code boot} does not prove a restart
  */
-public record Uploads(String boot, String directory, boolean persistent, List<Jar> jars, boolean standbys) {
+@RecordBuilder
+public record Uploads(String boot, String directory, boolean persistent, List<Jar> jars, boolean standbys)
+        implements UploadsBuilder.With {
     private static final int MAX_JARS = 200;
 
     public record Jar(String id, String name) {
@@ -29,9 +32,5 @@ public record Uploads(String boot, String directory, boolean persistent, List<Ja
                 .sorted(Comparator.comparing(Jar::id))
                 .limit(MAX_JARS)
                 .toList();
-    }
-
-    public Uploads withStandbys() {
-        return new Uploads(boot, directory, persistent, jars, true);
     }
 }

@@ -3,7 +3,6 @@ package io.tidewatch.flink;
 import io.tidewatch.events.Cause;
 import io.tidewatch.events.JobReport;
 import io.tidewatch.events.JobState;
-import io.tidewatch.events.Vitals;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -33,18 +32,7 @@ public final class ArchivedApplication {
         return ArchivedJob.readable(entries.apply(application.path()), Overview::read).stream()
                 .flatMap(overview -> overview.jobs().values().stream())
                 .filter(row -> row.state() == JobState.CANCELED)
-                .map(row -> new JobReport(
-                        row.jobId(),
-                        row.name(),
-                        JobState.FAILED,
-                        row.progress(),
-                        0,
-                        row.startedAt(),
-                        row.endedAt(),
-                        cause,
-                        null,
-                        false,
-                        Vitals.UNKNOWN.withType(row.type())));
+                .map(row -> row.report().withState(JobState.FAILED).withCause(cause));
     }
 
     /** The id of the YARN application in which it ran. */

@@ -22,32 +22,17 @@ public final class ArchivedJob {
         Optional<Checkpoints> checkpoints =
                 readable(entries.apply("/jobs/" + row.jobId() + "/checkpoints"), Checkpoints::read);
         Optional<Failures> failures = readable(entries.apply("/jobs/" + row.jobId() + "/exceptions"), Failures::read);
-        return new JobReport(
-                row.jobId(),
-                row.name(),
-                row.state(),
-                row.progress(),
-                Math.max(
+        Optional<JobConfig> config = readable(entries.apply("/jobs/" + row.jobId() + "/config"), JobConfig::read);
+        return row.report()
+                .withRestarts(Math.max(
                         checkpoints.map(known -> known.restores() - 1).orElse(0),
-                        failures.map(known -> known.restarts(row.state())).orElse(0)),
-                row.startedAt(),
-                row.endedAt(),
-                failures.map(Failures::latest).orElse(null),
-                checkpoints.map(Checkpoints::latest).orElse(Snapshots.NONE),
-                false,
-                new Vitals(
-                        false,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        type(row, entries),
-                        null,
-                        readable(entries.apply("/jobs/" + row.jobId() + "/config"), JobConfig::read)
-                                .map(config -> config.labelsIn(row.state()))
-                                .orElse(null)));
+                        failures.map(known -> known.restarts(row.state())).orElse(0)))
+                .withCause(failures.map(Failures::latest).orElse(null))
+                .withSnapshots(checkpoints.map(Checkpoints::latest).orElse(Snapshots.NONE))
+                .withVitals(Vitals.UNKNOWN
+                        .withType(type(row, entries))
+                        .withLabels(
+                                config.map(known -> known.labelsIn(row.state())).orElse(null)));
     }
 
     private static @Nullable JobType type(JobRow row, Function<String, Optional<byte[]>> entries) {

@@ -39,13 +39,9 @@ final class FailedTask {
         Optional<JsonNode> failed = Stream.concat(entries.stream(), tasks)
                 .filter(entry -> name(entry) != null)
                 .findFirst();
-        return new Cause(
-                cause.summary(),
-                cause.trace(),
-                cause.at(),
-                failed.map(FailedTask::name).orElse(null),
-                failed.map(FailedTask::worker).orElse(null),
-                Stream.concat(entries.stream(), failed.stream())
+        return cause.withTask(failed.map(FailedTask::name).orElse(null))
+                .withWorker(failed.map(FailedTask::worker).orElse(null))
+                .withLabels(Stream.concat(entries.stream(), failed.stream())
                         .map(FailedTask::labels)
                         .filter(labels -> !labels.isEmpty())
                         .findFirst()

@@ -1,6 +1,7 @@
 package io.tidewatch.flink;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import io.tidewatch.events.Cause;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.Vitals;
@@ -20,8 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param lastWasFinal Flink did not restart the job after the newest of them
  * @param times when each happened. A rescale restarts the job too, but is not among them.
  */
+@RecordBuilder
 public record Failures(@Nullable Cause latest, int history, boolean lastWasFinal, List<Vitals.Failure> times)
-        implements JobDetail {
+        implements JobDetail, FailuresBuilder.With {
 
     /** What Flink wraps a failure in when it does not restart the job. */
     private static final Set<String> FINAL_FAILURES = Set.of(

@@ -1,9 +1,11 @@
 package io.tidewatch.flink;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tidewatch.events.JobReport;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.JobType;
 import io.tidewatch.events.Text;
+import io.tidewatch.events.Vitals;
 import io.tidewatch.replies.BadReplyException;
 import io.tidewatch.replies.Reply;
 import java.time.Instant;
@@ -51,6 +53,13 @@ public record JobRow(
                 starting && !someRun,
                 starting && someRun,
                 type(row.path("jobType").asText()));
+    }
+
+    /** What the row alone says of its job. */
+    JobReport report() {
+        return JobReport.of(jobId, name, state, startedAt, endedAt)
+                .withProgress(progress)
+                .withVitals(Vitals.UNKNOWN.withType(type));
     }
 
     private static @Nullable JobType type(String name) {

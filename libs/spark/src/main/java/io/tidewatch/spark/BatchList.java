@@ -41,8 +41,11 @@ public final class BatchList {
     public record Reading(
             Streaming.Batches batches, @Nullable Double recordsPerSecond, long queuedRecords, boolean hasRead) {
         public Flow flow(Instant at) {
-            return new Flow(
-                    at, recordsPerSecond, queuedRecords, null, batches.delayMs(), null, null, hasRead, List.of(), null);
+            return Flow.unknown(at)
+                    .withRecordsPerSecond(recordsPerSecond)
+                    .withBacklog(queuedRecords)
+                    .withWatermarkLagMs(batches.delayMs())
+                    .withHasRead(hasRead);
         }
     }
 

@@ -56,7 +56,7 @@ public final class Queries {
         double rate = queries.stream().mapToDouble(Streaming.Query::inputRate).sum();
         long delayMs =
                 queries.stream().mapToLong(Streaming.Query::latencyMs).max().orElseThrow();
-        return new Flow(at, rate, null, null, delayMs, null, null, false, List.of(), null);
+        return Flow.unknown(at).withRecordsPerSecond(rate).withWatermarkLagMs(delayMs);
     }
 
     /** It is NaN for a batch that took no time. */

@@ -53,7 +53,7 @@ interface Attempt {
         render(handle, messages, unrendered).forEach((delivery, current) -> {
             List<Delivery> before = requireNonNull(earlier.get(delivery.id()));
             Alert customized = messages.customize(
-                    handle, delivery.isUpdate() ? current.asUpdate() : current, delivery.receiver(), now);
+                    handle, delivery.isUpdate() ? current.withUpdate(true) : current, delivery.receiver(), now);
             Alert payload = lastPayload(before)
                     .map(last -> receiver.keepingIdentity(last, customized))
                     .orElse(customized);

@@ -1,6 +1,7 @@
 package io.tidewatch.notification.web;
 
 import io.tidewatch.events.Alert;
+import io.tidewatch.events.AlertBuilder;
 import io.tidewatch.events.Severity;
 import io.tidewatch.messages.Report;
 import io.tidewatch.notification.alerting.messages.PublicUrls;
@@ -12,7 +13,6 @@ import io.tidewatch.settings.Settings;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -26,33 +26,18 @@ record DigestAuthor(ReportQueries reports, Supplier<PublicUrls> urls) implements
         LabelFilter labels = new LabelFilter(List.of(), new TreeMap<>(digest.labels()), "");
         Report report = reports.report(since, until.toString(), labels);
         String link = urls.get().dashboard() + "/report?since=" + since + "&until=" + until + labels.query("&");
-        return new Alert(
-                        id,
-                        Receiver.DIGEST,
-                        Severity.INFO,
-                        Alert.State.FIRING,
-                        DigestText.title(report, digest.labels()),
-                        until,
-                        null,
-                        null,
-                        null,
-                        null,
-                        List.of(),
-                        0,
-                        link,
-                        List.of(),
-                        null,
-                        null,
-                        null,
-                        null,
-                        false,
-                        null,
-                        List.of(),
-                        null,
-                        null,
-                        Map.of(),
-                        null)
-                .withLabels(labels.wanted())
-                .withMessage(new Alert.Message(null, DigestText.text(report), List.of()));
+        return AlertBuilder.builder()
+                .id(id)
+                .rule(Receiver.DIGEST)
+                .severity(Severity.INFO)
+                .state(Alert.State.FIRING)
+                .summary(DigestText.title(report, digest.labels()))
+                .startedAt(until)
+                .runs(List.of())
+                .url(link)
+                .links(List.of())
+                .labels(labels.wanted())
+                .message(new Alert.Message(null, DigestText.text(report), List.of()))
+                .build();
     }
 }

@@ -7,7 +7,6 @@ import io.tidewatch.events.Cause;
 import io.tidewatch.events.JobReport;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.Snapshots;
-import io.tidewatch.events.Vitals;
 import io.tidewatch.flink.FailedApplication;
 import io.tidewatch.flink.Failures;
 import io.tidewatch.flink.Overview;
@@ -92,18 +91,10 @@ final class ApplicationPoller {
                     if (application.hasJobs()) {
                         listener.onJobsFailed(jobs.result().jobs().keySet(), cause.result());
                     } else if (end != null) {
-                        listener.onFailedWithoutAJob(new JobReport(
-                                application.id(),
-                                application.name(),
-                                JobState.FAILED,
-                                0,
-                                0,
-                                application.startedAt(),
-                                end,
-                                cause.result(),
-                                Snapshots.NONE,
-                                false,
-                                Vitals.UNKNOWN));
+                        JobReport failed = JobReport.of(
+                                application.id(), application.name(), JobState.FAILED, application.startedAt(), end);
+                        listener.onFailedWithoutAJob(
+                                failed.withCause(cause.result()).withSnapshots(Snapshots.NONE));
                     }
                     if (end != null) {
                         handled.add(application.id());

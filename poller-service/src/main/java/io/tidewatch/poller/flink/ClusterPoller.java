@@ -225,16 +225,11 @@ final class ClusterPoller implements PollScheduler.Listener<Overview>, Applicati
         });
         Setup read = setup.latest();
         Setup current = read != null && plugin.isWorking(now) ? read.withPlugin(Setup.Plugin.WORKING) : read;
-        if (lastReached == null
-                || !lastReached.equals(new ClusterReached(
-                        cluster,
-                        live,
-                        overview.complete(),
-                        setup.checkpointRoot(),
-                        current,
-                        lastReached.observedAt()))) {
-            lastReached = new ClusterReached(cluster, live, overview.complete(), setup.checkpointRoot(), current, now);
-            events.add(lastReached);
+        ClusterReached reached =
+                new ClusterReached(cluster, live, overview.complete(), setup.checkpointRoot(), current, now);
+        if (lastReached == null || !lastReached.withObservedAt(now).equals(reached)) {
+            lastReached = reached;
+            events.add(reached);
         }
     }
 

@@ -213,19 +213,7 @@ final class JobPoller {
     private void publish(Instant now) {
         JobReport report = handOver.complete(tracker.report(now.minus(extraWait), flow.load(), flow.flow()));
         if (applicationFailure != null && isCancelled(tracker.row())) {
-            Instant end = tracker.row().modifiedAt();
-            report = new JobReport(
-                    report.jobId(),
-                    report.name(),
-                    JobState.FAILED,
-                    report.progress(),
-                    report.restarts(),
-                    report.startedAt(),
-                    end,
-                    applicationFailure,
-                    report.snapshots(),
-                    false,
-                    report.vitals());
+            report = report.endedAs(JobState.FAILED, tracker.row().modifiedAt(), applicationFailure);
         }
         if (!report.equals(published)) {
             // A change carries the time of the overview that showed it, as the set of live jobs does.

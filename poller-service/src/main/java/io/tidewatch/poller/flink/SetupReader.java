@@ -70,7 +70,7 @@ final class SetupReader {
                 .compose(setup -> client.jars()
                         .compose(jars -> standbys.mayBeStandby(settings)
                                 .map(standby -> setup.withUploads(jars.map(settings::uploads)
-                                        .map(uploads -> standby ? uploads.withStandbys() : uploads)
+                                        .map(uploads -> uploads.withStandbys(standby))
                                         .orElse(null))))
                         .onFailure(unread -> tryAgain())
                         .otherwise(setup));

@@ -80,11 +80,8 @@ final class Bottlenecks {
         }
         int percent = Math.min(100, TaskLoad.percent((double) pausedMs / window.lengthMs()));
         boolean blamed = percent >= HEAVY_GARBAGE_COLLECTION && bottleneck.reason() != Flow.Reason.SKEW;
-        return new Flow.Bottleneck(
-                bottleneck.operator(),
-                bottleneck.parallelism(),
-                bottleneck.busyPercent(),
-                blamed ? Flow.Reason.GARBAGE_COLLECTION : bottleneck.reason(),
-                new Flow.Subtask(busiest.index(), busiest.worker(), busiest.recordsPercent(), percent));
+        return bottleneck
+                .withReason(blamed ? Flow.Reason.GARBAGE_COLLECTION : bottleneck.reason())
+                .withBusiest(busiest.withGarbageCollectionPercent(percent));
     }
 }

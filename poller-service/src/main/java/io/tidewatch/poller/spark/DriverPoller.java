@@ -119,29 +119,12 @@ final class DriverPoller implements PollScheduler.Listener<SparkApplication> {
         String jobId = application.id().equals(cluster.id())
                 ? application.id() + "_" + application.attempt()
                 : application.id();
-        Vitals vitals = new Vitals(
-                false,
-                null,
-                null,
-                null,
-                null,
-                current.latest(),
-                null,
-                null,
-                current.flow(),
-                conf == null ? null : conf.labels());
-        JobReport report = new JobReport(
-                jobId,
-                application.name(),
-                JobState.RUNNING,
-                0,
-                0,
-                application.startedAt(),
-                null,
-                null,
-                null,
-                false,
-                vitals);
+        Vitals vitals = Vitals.UNKNOWN
+                .withStreaming(current.latest())
+                .withFlow(current.flow())
+                .withLabels(conf == null ? null : conf.labels());
+        JobReport report = JobReport.of(jobId, application.name(), JobState.RUNNING, application.startedAt(), null)
+                .withVitals(vitals);
         if (!report.equals(published)) {
             events.add(new JobChanged(cluster, report, loop.now(), 0));
             published = report;

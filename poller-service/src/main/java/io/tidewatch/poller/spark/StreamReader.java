@@ -144,7 +144,7 @@ final class StreamReader {
         return fresh.map(time -> split(time).onSuccess(operations -> splits.put(time, operations)))
                 .orElseGet(Future::succeededFuture)
                 .otherwiseEmpty()
-                .map(unused -> latest = new Streaming(batches.with(splits), List.of(), List.of()));
+                .map(unused -> latest = new Streaming(batches.withOperations(splits), List.of(), List.of()));
     }
 
     private Future<List<Streaming.Operation>> split(Instant batch) {

@@ -2,6 +2,7 @@ package io.tidewatch.poller.watch;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import io.tidewatch.events.Cause;
 import io.tidewatch.events.JobReport;
 import io.tidewatch.events.JobState;
@@ -19,27 +20,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inUse Flink has had its chance to answer
  */
-public record HandOver(
-        @Nullable Cause failure, PluginSignalled.@Nullable End end, Instant endReceivedAt, boolean inUse) {
+@RecordBuilder
+public record HandOver(@Nullable Cause failure, PluginSignalled.@Nullable End end, Instant endReceivedAt, boolean inUse)
+        implements HandOverBuilder.With {
     public static final HandOver NONE = new HandOver(null, null, Instant.MAX, false);
 
     /** A failure from further away than this is one that the job survived. */
     private static final Duration SAME_FAILURE = Duration.ofSeconds(2);
 
     public HandOver with(PluginSignalled signal, Instant now) {
-        Cause latest = signal.failure() == null ? failure : signal.failure();
-        return signal.end() == null
-                ? new HandOver(latest, end, endReceivedAt, inUse)
-                : new HandOver(latest, signal.end(), now, inUse);
+        HandOver next = signal.failure() == null ? this : withFailure(signal.failure());
+        return signal.end() == null ? next : next.withEnd(signal.end()).withEndReceivedAt(now);
     }
 
     public HandOver used() {
-        return new HandOver(failure, end, endReceivedAt, end != null);
+        return withInUse(end != null);
     }
 
     /** Flink's word counts: if it lists the job as live when asked after the end, that end is wrong or another run's. */
     public HandOver listedAsLive(Instant askedAt) {
-        return askedAt.isAfter(endReceivedAt) ? new HandOver(failure, null, Instant.MAX, false) : this;
+        return askedAt.isAfter(endReceivedAt) ? NONE.withFailure(failure) : this;
     }
 
     /** Adds only what Flink's replies lack. */
@@ -52,18 +52,9 @@ public record HandOver(
         }
         // The cause of a live job is from an earlier restart.
         boolean lacksCause = end.state() == JobState.FAILED && (report.state().isLive() || report.cause() == null);
-        return new JobReport(
-                report.jobId(),
-                report.name(),
-                end.state(),
-                end.state() == JobState.FINISHED ? 100 : report.progress(),
-                report.restarts(),
-                report.startedAt(),
-                requireNonNullElse(report.endedAt(), end.at()),
-                lacksCause ? finalFailure(end) : report.cause(),
-                withSnapshot(report.snapshots(), end.snapshot()),
-                false,
-                report.vitals());
+        Cause cause = lacksCause ? finalFailure(end) : report.cause();
+        return report.endedAs(end.state(), requireNonNullElse(report.endedAt(), end.at()), cause)
+                .withSnapshots(withSnapshot(report.snapshots(), end.snapshot()));
     }
 
     private @Nullable Cause finalFailure(PluginSignalled.End end) {

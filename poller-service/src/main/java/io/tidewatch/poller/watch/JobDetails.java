@@ -1,5 +1,6 @@
 package io.tidewatch.poller.watch;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import io.tidewatch.events.Cause;
 import io.tidewatch.events.CheckpointPaths;
 import io.tidewatch.events.JobState;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param survivedCause the last cause that the job survived
  */
+@RecordBuilder
 record JobDetails(
         @Nullable CheckpointSettings settings,
         @Nullable Checkpoints checkpoints,
@@ -28,7 +30,8 @@ record JobDetails(
         @Nullable Cause survivedCause,
         int restarts,
         @Nullable Plan plan,
-        @Nullable JobConfig config) {
+        @Nullable JobConfig config)
+        implements JobDetailsBuilder.With {
     static final JobDetails EMPTY = new JobDetails(null, null, null, null, 0, null, null);
 
     /**
@@ -38,27 +41,26 @@ record JobDetails(
      */
     JobDetails with(JobDetail detail, JobState state, boolean first) {
         if (detail instanceof CheckpointSettings answer) {
-            return new JobDetails(answer, checkpoints, failures, survivedCause, restarts, plan, config);
+            return withSettings(answer);
         }
         if (detail instanceof Plan answer) {
-            return new JobDetails(settings, checkpoints, failures, survivedCause, restarts, answer, config);
+            return withPlan(answer);
         }
         if (detail instanceof JobConfig answer) {
-            return new JobDetails(settings, checkpoints, failures, survivedCause, restarts, plan, answer);
+            return withConfig(answer);
         }
         if (detail instanceof Checkpoints answer) {
-            return new JobDetails(
-                    settings, answer, failures, survivedCause, Math.max(restarts, answer.restores() - 1), plan, config);
+            return withCheckpoints(answer).withRestarts(Math.max(restarts, answer.restores() - 1));
         }
         if (detail instanceof Failures answer) {
             boolean survived = state != JobState.FAILING && state != JobState.FAILED && !answer.lastWasFinal();
             int count = Math.max(restarts, answer.restarts(state));
             Failures kept = withSteadyCause(answer, first || count > restarts);
-            return new JobDetails(
-                    settings, checkpoints, kept, survived ? kept.latest() : survivedCause, count, plan, config);
+            return withFailures(kept)
+                    .withSurvivedCause(survived ? kept.latest() : survivedCause)
+                    .withRestarts(count);
         }
-        int count = Math.max(restarts, ((RestartMetric) detail).restarts());
-        return new JobDetails(settings, checkpoints, failures, survivedCause, count, plan, config);
+        return withRestarts(Math.max(restarts, ((RestartMetric) detail).restarts()));
     }
 
     /**
@@ -75,7 +77,7 @@ record JobDetails(
                 || (known.labels().isEmpty() && !told.labels().isEmpty());
         return tellsMore && (reportChanges || !answer.times().equals(failures.times()))
                 ? answer
-                : new Failures(known, answer.history(), answer.lastWasFinal(), answer.times());
+                : answer.withLatest(known);
     }
 
     private static boolean isSameFailure(Cause one, @Nullable Cause other) {
@@ -84,7 +86,7 @@ record JobDetails(
 
     /** For a job whose start time moved: it may be another run under the same id. */
     JobDetails forPossibleNewRun() {
-        return new JobDetails(null, null, null, survivedCause, 0, null, null);
+        return EMPTY.withSurvivedCause(survivedCause);
     }
 
     /** Its vertices tell its checkpoints from those of another program in the same directory. */

@@ -2,6 +2,7 @@ package io.tidewatch.poller.watch;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import io.tidewatch.events.Flow;
 import io.tidewatch.events.JobReport;
 import io.tidewatch.events.JobState;
@@ -22,8 +23,23 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The polling state of one job. It decides which request is due next, and builds the job's report. Immutable. */
-public final class JobTracker {
+/**
+ * The polling state of one job. It decides which request is due next, and builds the job's report.
+ *
+ * @param freshAt replies to requests from this time on cannot come from Flink's cache of the state before the change
+ * @param checkpointsDue when to ask for the checkpoints, if the plugin has signalled one since they were last asked for
+ */
+@RecordBuilder
+public record JobTracker(
+        JobRow row,
+        Instant changedAt,
+        Instant freshAt,
+        Map<DetailRoute, Instant> tried,
+        Map<DetailRoute, Instant> answered,
+        JobDetails known,
+        CheckpointProgress progress,
+        @Nullable Instant checkpointsDue)
+        implements JobTrackerBuilder.With {
     /** Flink caches a job's details for 3 s, so what it says sooner after a change may be from before it. */
     static final Duration FLINK_CACHE_TIME = Duration.ofMillis(3_200);
 
@@ -50,38 +66,6 @@ public final class JobTracker {
     private static final List<DetailRoute> AWAITED_ROUTES =
             List.of(DetailRoute.FAILURES, DetailRoute.CHECKPOINTS, DetailRoute.CHECKPOINT_SETTINGS, DetailRoute.CONFIG);
 
-    private final JobRow row;
-    private final Instant changedAt;
-    /** Replies to requests from this time on cannot come from Flink's cache of the state before the change. */
-    private final Instant freshAt;
-
-    private final Map<DetailRoute, Instant> tried;
-    private final Map<DetailRoute, Instant> answered;
-    private final JobDetails known;
-    private final CheckpointProgress progress;
-
-    /** When to ask for the checkpoints, if the plugin has signalled one since they were last asked for. */
-    private final @Nullable Instant checkpointsDue;
-
-    private JobTracker(
-            JobRow row,
-            Instant changedAt,
-            Instant freshAt,
-            Map<DetailRoute, Instant> tried,
-            Map<DetailRoute, Instant> answered,
-            JobDetails known,
-            CheckpointProgress progress,
-            @Nullable Instant checkpointsDue) {
-        this.row = row;
-        this.changedAt = changedAt;
-        this.freshAt = freshAt;
-        this.tried = tried;
-        this.answered = answered;
-        this.known = known;
-        this.progress = progress;
-        this.checkpointsDue = checkpointsDue;
-    }
-
     /** {@code clockOffset} is how far the JobManager's clock is ahead of ours. */
     public static JobTracker first(JobRow row, Instant now, Duration clockOffset) {
         boolean longOver =
@@ -97,14 +81,6 @@ public final class JobTracker {
                 null);
     }
 
-    public JobRow row() {
-        return row;
-    }
-
-    public Instant changedAt() {
-        return changedAt;
-    }
-
     public boolean isChangedBy(JobRow next) {
         return next.state() != row.state()
                 || !next.modifiedAt().equals(row.modifiedAt())
@@ -113,7 +89,7 @@ public final class JobTracker {
 
     public JobTracker seen(JobRow next, Instant now) {
         if (!isChangedBy(next)) {
-            return new JobTracker(next, changedAt, freshAt, tried, answered, known, progress, checkpointsDue);
+            return withRow(next);
         }
         JobDetails kept = next.startedAt().equals(row.startedAt()) ? known : known.forPossibleNewRun();
         return new JobTracker(next, now, now.plus(FLINK_CACHE_TIME), Map.of(), Map.of(), kept, progress, null);
@@ -124,15 +100,17 @@ public final class JobTracker {
         if (at.isBefore(changedAt)) {
             return this;
         }
-        return new JobTracker(
-                row,
-                changedAt,
-                freshAt,
-                with(tried, route, at),
-                answer == null ? answered : with(answered, route, at),
-                answer == null ? known : known.with(answer, row.state(), !answered.containsKey(route)),
-                answer instanceof Checkpoints reply ? progress.after(reply, at, works() ? changedAt : null) : progress,
-                route == DetailRoute.CHECKPOINTS ? null : checkpointsDue);
+        JobTracker next = withTried(with(tried, route, at))
+                .withCheckpointsDue(route == DetailRoute.CHECKPOINTS ? null : checkpointsDue);
+        if (answer == null) {
+            return next;
+        }
+        return next.withAnswered(with(answered, route, at))
+                .withKnown(known.with(answer, row.state(), !answered.containsKey(route)))
+                .withProgress(
+                        answer instanceof Checkpoints reply
+                                ? progress.after(reply, at, works() ? changedAt : null)
+                                : progress);
     }
 
     /**
@@ -146,26 +124,13 @@ public final class JobTracker {
             return this;
         }
         Checkpoints next = last.followedBy(completed).orElse(null);
-        return next == null
-                ? new JobTracker(
-                        row,
-                        changedAt,
-                        freshAt,
-                        tried,
-                        answered,
-                        known,
-                        progress,
-                        Collections.min(
-                                List.of(now.plus(FLINK_CACHE_TIME), requireNonNullElse(checkpointsDue, Instant.MAX))))
-                : new JobTracker(
-                        row,
-                        changedAt,
-                        freshAt,
-                        tried,
-                        answered,
-                        known.with(next, row.state(), false),
-                        next.equals(last) ? progress : progress.after(next, now, changedAt),
-                        now.plus(interval).plus(SIGNAL_DELAY));
+        if (next == null) {
+            return withCheckpointsDue(Collections.min(
+                    List.of(now.plus(FLINK_CACHE_TIME), requireNonNullElse(checkpointsDue, Instant.MAX))));
+        }
+        return withKnown(known.with(next, row.state(), false))
+                .withProgress(next.equals(last) ? progress : progress.after(next, now, changedAt))
+                .withCheckpointsDue(now.plus(interval).plus(SIGNAL_DELAY));
     }
 
     public boolean works() {
@@ -338,11 +303,9 @@ public final class JobTracker {
         if (reported == null || checkpoint == null) {
             return reported;
         }
-        return new Snapshots(
-                !row.state().isLive() && isFresh(DetailRoute.CHECKPOINTS) ? checkpoint : checkpoint.notDiscarded(),
-                reported.savepoint(),
-                reported.restored(),
-                known.plan() == null ? null : known.plan().vertices());
+        boolean isFinal = !row.state().isLive() && isFresh(DetailRoute.CHECKPOINTS);
+        return reported.withCheckpoint(isFinal ? checkpoint : checkpoint.withDiscarded(false))
+                .withVertices(known.plan() == null ? null : known.plan().vertices());
     }
 
     private boolean isFresh(DetailRoute route) {

@@ -91,17 +91,16 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
                                             .map(ClusterState::cluster)
                                             .orElse(null),
                                     points)
-                            .withRecovery(
-                                    recoveries.get(alert.id()),
-                                    alert.failedRun()
-                                            .filter(unused -> alert.isOf(RuleDefinition.JOB_FAILED))
-                                            .map(downtimes::get)
-                                            .orElse(null));
+                            .withRecovery(recoveries.get(alert.id()))
+                            .withDowntimeMs(alert.failedRun()
+                                    .filter(unused -> alert.isOf(RuleDefinition.JOB_FAILED))
+                                    .map(downtimes::get)
+                                    .orElse(null));
                     StormDiagnosis storm = storms.get(alert.id());
                     return storm == null
                             ? shown.withDiagnosis(
-                                    alert.failureAmong(runs).map(diagnoses::of).orElse(null), List.of())
-                            : shown.withDiagnosis(storm.common().orElse(null), storm.groups());
+                                    alert.failureAmong(runs).map(diagnoses::of).orElse(null))
+                            : shown.withDiagnosis(storm.common().orElse(null)).withGroups(storm.groups());
                 })
                 .toList();
     }
@@ -162,35 +161,31 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
                 .forEach(url -> links.add(new Alert.Link("Runbook", url)));
         links.add(new Alert.Link("What to do", base + "/runbook#" + alert.rule()));
         return new Alert(
-                        alert.id(),
-                        alert.rule(),
-                        alert.severity(),
-                        resolvedAt == null ? Alert.State.FIRING : Alert.State.RESOLVED,
-                        alert.summary(),
-                        alert.startedAt(),
-                        resolvedAt,
-                        job(alert, runs),
-                        alert.cause() == null ? commonCause(runs) : alert.cause(),
-                        only == null ? null : points.get(only.id()),
-                        affected,
-                        alert.runs().size(),
-                        base + "/alerts/" + alert.id(),
-                        links,
-                        alert.labels().source().isEmpty()
-                                ? null
-                                : alert.labels().source(),
-                        alert.storm(),
-                        resolvedAt == null ? alert.muted() : null,
-                        alert.acknowledgedAt(),
-                        false,
-                        null,
-                        List.of(),
-                        null,
-                        null,
-                        Map.of(),
-                        null)
-                .withLabels(JobLabels.common(
-                        jobs.stream().map(JobAttributes::labels).toList()));
+                alert.id(),
+                alert.rule(),
+                alert.severity(),
+                resolvedAt == null ? Alert.State.FIRING : Alert.State.RESOLVED,
+                alert.summary(),
+                alert.startedAt(),
+                resolvedAt,
+                job(alert, runs),
+                alert.cause() == null ? commonCause(runs) : alert.cause(),
+                only == null ? null : points.get(only.id()),
+                affected,
+                alert.runs().size(),
+                base + "/alerts/" + alert.id(),
+                links,
+                alert.labels().source().isEmpty() ? null : alert.labels().source(),
+                alert.storm(),
+                resolvedAt == null ? alert.muted() : null,
+                alert.acknowledgedAt(),
+                false,
+                null,
+                List.of(),
+                null,
+                null,
+                JobLabels.common(jobs.stream().map(JobAttributes::labels).toList()),
+                null);
     }
 
     /** An alert has labels for each of its runs, in their order. Where it does not, those that all share count. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.tidewatch.access.Caller;
 import io.tidewatch.events.Alert;
+import io.tidewatch.events.AlertBuilder;
 import io.tidewatch.events.Diagnosis.Category;
 import io.tidewatch.events.JobType;
 import io.tidewatch.events.Severity;
@@ -34,7 +35,6 @@ import jakarta.ws.rs.QueryParam;
 import java.time.Clock;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -96,32 +96,17 @@ public record ReceiversResource(
         String by = caller.name();
         String summary = "This is a test of the receiver " + name + (by == null ? "" : ", sent by " + by)
                 + ". No job is in trouble";
-        Alert alert = new Alert(
-                UUID.randomUUID(),
-                "test",
-                Severity.WARNING,
-                Alert.State.FIRING,
-                summary,
-                clock.instant(),
-                null,
-                null,
-                null,
-                null,
-                List.of(),
-                0,
-                urls.get().dashboard() + "/",
-                List.of(),
-                null,
-                null,
-                null,
-                null,
-                false,
-                null,
-                List.of(),
-                null,
-                null,
-                Map.of(),
-                null);
+        Alert alert = AlertBuilder.builder()
+                .id(UUID.randomUUID())
+                .rule("test")
+                .severity(Severity.WARNING)
+                .state(Alert.State.FIRING)
+                .summary(summary)
+                .startedAt(clock.instant())
+                .runs(List.of())
+                .url(urls.get().dashboard() + "/")
+                .links(List.of())
+                .build();
         Outcome outcome = requireNonNull(receivers.byName().get(name))
                 .send(
                         UUID.randomUUID(),

@@ -114,6 +114,6 @@ class EscalationTest {
                 .containsExactly(1, 2, 2);
         assertThat(message.apply(alert, 101).mentions()).containsExactly("U1");
         assertThat(message.apply(alert, 1_000).mentions()).containsExactlyInAnyOrder("U1", "U2");
-        assertThat(message.apply(alert.asUpdate(), 1_000)).isNull();
+        assertThat(message.apply(alert.withUpdate(true), 1_000)).isNull();
     }
 }

@@ -88,7 +88,7 @@ class SetupRulesTest {
         Setup standby = setup("b", false);
         timeline.at(1).setUp(leader);
         for (Setup answering : List.of(standby, leader, standby)) {
-            timeline.setUp(answering.withUploads(answering.uploads().withStandbys()));
+            timeline.setUp(answering.withUploads(answering.uploads().withStandbys(true)));
         }
         assertThat(timeline.told()).containsExactly("jars-not-persistent firing");
 

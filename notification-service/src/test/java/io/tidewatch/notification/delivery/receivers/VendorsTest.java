@@ -192,17 +192,8 @@ class VendorsTest {
     }
 
     private static Alert diagnosed(Alert alert, String summary, String where, String advice) {
-        return alert.withDiagnosis(
-                new Diagnosis(
-                        Diagnosis.Category.STORAGE,
-                        "NameNode in safe mode",
-                        summary,
-                        where,
-                        where,
-                        where,
-                        true,
-                        advice),
-                List.of());
+        return alert.withDiagnosis(new Diagnosis(
+                Diagnosis.Category.STORAGE, "NameNode in safe mode", summary, where, where, where, true, advice));
     }
 
     @ForEachVendor
@@ -248,7 +239,7 @@ class VendorsTest {
         List<StormGroup> groups =
                 List.of(new StormGroup(212, Diagnosis.Category.STORAGE, "NameNode in safe mode", null));
         ObjectNode storm = Json.MAPPER.valueToTree(
-                alert(Alert.State.FIRING, "a", null, PATH, 212).withDiagnosis(null, groups));
+                alert(Alert.State.FIRING, "a", null, PATH, 212).withGroups(groups));
         storm.put("summary", "212 more job-failed on east (" + "订".repeat(900) + "). " + StormGroup.inWords(groups));
 
         assertThat(send(Json.read(storm.toString(), Alert.class)))
@@ -263,7 +254,7 @@ class VendorsTest {
         send(failure("orders", null));
 
         send(diagnosed(failure("orders", "Boom"), "Cannot create /a", null, "Wait.")
-                .asUpdate());
+                .withUpdate(true));
 
         JsonNode update = vendor.accepted.get(1);
         assertThat(update.at(identity).toString())
@@ -277,7 +268,7 @@ class VendorsTest {
         start(type);
 
         assertThat(send(failure("orders", null))).doesNotContain("UPDATE");
-        assertThat(send(failure("orders", "Boom").asUpdate()))
+        assertThat(send(failure("orders", "Boom").withUpdate(true)))
                 .contains("[UPDATE] [CRITICAL] Job orders failed", "Boom");
     }
 
@@ -324,7 +315,7 @@ class VendorsTest {
     void pagerDutyGetsAnUpdateUnderTheSameKeyAndOnlyInTheFirstMinute() throws Exception {
         start(ReceiverSettings.Type.PAGERDUTY);
         send(failure("orders", null));
-        send(failure("orders", "Boom").asUpdate());
+        send(failure("orders", "Boom").withUpdate(true));
 
         assertThat(vendor.accepted.get(1).path("dedup_key"))
                 .isEqualTo(vendor.accepted.get(0).path("dedup_key"));
@@ -338,7 +329,7 @@ class VendorsTest {
         Alert first = failure("orders", null);
         send(first);
         send(receiver.keepingIdentity(
-                first, failure("orders", "Boom").withJob(null).asUpdate()));
+                first, failure("orders", "Boom").withJob(null).withUpdate(true)));
 
         JsonNode update = vendor.accepted.get(1).path(0);
         assertThat(update.path("labels")).isEqualTo(vendor.accepted.get(0).at("/0/labels"));
