@@ -17,14 +17,24 @@ public enum Topic {
     RECOVERY_REPORTS,
     PLUGIN_SIGNALS;
 
-    /** It exists only once the settings need it, so that an upgrade needs no new right in Kafka. */
-    public boolean isOptional() {
-        return isForRecovery() || this == PLUGIN_SIGNALS;
+    /** Which settings need a topic. */
+    public enum Need {
+        ALWAYS,
+        WITH_A_RECOVERY_POLICY,
+        WITH_A_PLUGIN_TOKEN
     }
 
-    /** It is needed only where a recovery policy is set. */
-    public boolean isForRecovery() {
-        return this == RECOVERY_ORDERS || this == RECOVERY_REPORTS;
+    public Need need() {
+        return switch (this) {
+            case RECOVERY_ORDERS, RECOVERY_REPORTS -> Need.WITH_A_RECOVERY_POLICY;
+            case PLUGIN_SIGNALS -> Need.WITH_A_PLUGIN_TOKEN;
+            default -> Need.ALWAYS;
+        };
+    }
+
+    /** It exists only once the settings need it, so that an upgrade needs no new right in Kafka. */
+    public boolean isOptional() {
+        return need() != Need.ALWAYS;
     }
 
     public String named(String prefix) {

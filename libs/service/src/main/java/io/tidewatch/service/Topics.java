@@ -107,11 +107,13 @@ public final class Topics implements HealthCheck {
     }
 
     private static boolean isNeeded(Topic topic, Settings settings) {
-        if (topic == Topic.PLUGIN_SIGNALS) {
-            return settings.sources().values().stream()
-                    .anyMatch(source -> source.plugin().token().isPresent());
-        }
-        return !topic.isForRecovery() || !settings.recovery().isEmpty();
+        return switch (topic.need()) {
+            case ALWAYS -> true;
+            case WITH_A_RECOVERY_POLICY -> !settings.recovery().isEmpty();
+            case WITH_A_PLUGIN_TOKEN ->
+                settings.sources().values().stream()
+                        .anyMatch(source -> source.plugin().token().isPresent());
+        };
     }
 
     void stop(@Observes ShutdownEvent event) {
