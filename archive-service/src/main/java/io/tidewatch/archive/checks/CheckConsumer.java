@@ -112,8 +112,7 @@ final class CheckConsumer {
         try {
             root.storage().stat(root.location());
         } catch (IOException | RuntimeException e) {
-            String reason = e instanceof IOException known ? Storage.reason(known) : Text.reason(e);
-            LOG.warnf("Cannot check restore points on %s yet: %s", root.location(), reason);
+            LOG.warnf("Cannot check restore points on %s yet: %s", root.location(), Storage.reason(e));
         }
     }
 }

@@ -133,7 +133,7 @@ final class DirectoryWatcher {
             dependencies.outages().ended(listing);
             return Optional.of(scan);
         } catch (IOException | RuntimeException e) {
-            failure = e instanceof IOException known ? Storage.reason(known) : Text.reason(e);
+            failure = Storage.reason(e);
             dependencies.outages().began(listing, new IOException(failure));
             return Optional.empty();
         }

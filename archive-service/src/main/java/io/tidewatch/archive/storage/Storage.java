@@ -29,7 +29,7 @@ public interface Storage {
     }
 
     /** The failure as a message for users. The messages of these two exceptions hold only the path. */
-    static String reason(IOException failure) {
+    static String reason(Exception failure) {
         if (failure instanceof NoSuchFileException missing) {
             return missing.getFile() + " does not exist";
         }

@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Chooses the storage and the Hadoop profile for an archive directory or a source. */
 @Singleton
@@ -31,7 +30,7 @@ public final class StorageResolver {
     private final Supplier<Settings.RestorePoints> restorePoints;
     private final Storage local = new LocalStorage();
     private final Map<String, Storage> buckets = new TreeMap<>();
-    private @Nullable HadoopProfiles profiles;
+    private final HadoopProfiles profiles;
 
     StorageResolver(CurrentSettings settings) {
         this.sources = settings.part(Settings::sources);
@@ -39,6 +38,7 @@ public final class StorageResolver {
         this.restorePoints = settings.part(Settings::restorePoints);
         // Logins and S3 clients are set up once.
         this.hadoop = settings.part(Settings::hadoop).get();
+        this.profiles = new HadoopProfiles(hadoop, System.getenv());
         new Buckets(settings.part(Settings::s3).get().values())
                 .byName()
                 .forEach((name, client) -> buckets.put(name, new S3Storage(client)));
@@ -48,7 +48,7 @@ public final class StorageResolver {
         if (directory.uri().isOnS3()) {
             return requireNonNull(buckets.get(directory.uri().authority()));
         }
-        return directory.uri().isLocal() ? local : new HadoopStorage(profiles().theOne(directory.hadoop()));
+        return directory.uri().isLocal() ? local : new HadoopStorage(profiles.theOne(directory.hadoop()));
     }
 
     /** For the checkpoints of a source's jobs. The source may also be an archive directory. */
@@ -63,7 +63,7 @@ public final class StorageResolver {
 
         buckets.forEach((name, bucket) -> S3Settings.SCHEMES.forEach(
                 scheme -> roots.add(new AllowListStorage.Root(new Location(scheme, name, "/"), bucket))));
-        List<HadoopProfile> candidates = usesHadoop(extra) ? profiles().matching(named) : List.of();
+        List<HadoopProfile> candidates = usesHadoop(extra) ? profiles.matching(named) : List.of();
         for (HadoopProfile profile : candidates) {
             List<Location> served = new ArrayList<>(profile.roots());
             if (candidates.size() == 1) {
@@ -95,13 +95,5 @@ public final class StorageResolver {
         return !hadoop.isEmpty()
                 || System.getenv("HADOOP_CONF_DIR") != null
                 || !extra.stream().allMatch(Location::isLocal);
-    }
-
-    /** Created on first use, because Hadoop's classes take a second to load. */
-    private synchronized HadoopProfiles profiles() {
-        if (profiles == null) {
-            profiles = new HadoopProfiles(hadoop, System.getenv());
-        }
-        return profiles;
     }
 }

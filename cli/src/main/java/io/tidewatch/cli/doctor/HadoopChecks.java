@@ -79,7 +79,7 @@ final class HadoopChecks {
                 profile -> new Check("archive directory " + name, () -> {
                     try {
                         profile.onFileSystemOf(
-                                uri,
+                                profile.qualified(uri),
                                 files -> files.listStatusIterator(new org.apache.hadoop.fs.Path(null, null, uri.path()))
                                         .hasNext());
                         return "can be listed";

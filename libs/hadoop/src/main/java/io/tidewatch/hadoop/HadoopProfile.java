@@ -194,10 +194,10 @@ public final class HadoopProfile {
         return as(user.equals(userName()) ? login() : proxy(user), () -> work.run(fileSystem(user, "hdfs", authority)));
     }
 
-    /** On the file system of any scheme that Hadoop or an added jar can read. */
-    public <T> T onFileSystemOf(Location location, FileWork<T> work) throws IOException {
-        String authority = qualified(location).authority();
-        return asSelf(() -> FileSystemJars.using(() -> work.run(fileSystem(userName(), location.scheme(), authority))));
+    /** On the file system of a {@link #qualified} location, of any scheme that Hadoop or an added jar can read. */
+    public <T> T onFileSystemOf(Location qualified, FileWork<T> work) throws IOException {
+        return asSelf(() -> FileSystemJars.using(
+                () -> work.run(fileSystem(userName(), qualified.scheme(), qualified.authority()))));
     }
 
     <T> T asSelf(PrivilegedExceptionAction<T> action) throws IOException {

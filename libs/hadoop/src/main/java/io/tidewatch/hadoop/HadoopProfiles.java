@@ -14,16 +14,35 @@ import java.util.TreeMap;
 
 /** The profiles in the settings. With none, HADOOP_CONF_DIR serves as one. */
 public final class HadoopProfiles {
-    private final Map<String, HadoopProfile> byName = new TreeMap<>();
+    private final Map<String, HadoopSettings> settings;
+    private final Map<String, String> environment;
+    private List<HadoopProfile> profiles = List.of();
 
     public HadoopProfiles(Map<String, HadoopSettings> settings, Map<String, String> environment) {
-        settings.forEach((name, profile) -> byName.put(
-                name, new HadoopProfile(name, Optional.of(profile.confDir()), profile.principal(), profile.keytab())));
-        if (byName.isEmpty()) {
-            Optional<Path> confDir =
-                    Optional.ofNullable(environment.get("HADOOP_CONF_DIR")).map(Path::of);
-            byName.put("default", new HadoopProfile("default", confDir, Optional.empty(), Optional.empty()));
+        this.settings = new TreeMap<>(settings);
+        this.environment = environment;
+    }
+
+    /** Created on first use, because Hadoop's classes take a second to load. */
+    private synchronized List<HadoopProfile> all() {
+        if (profiles.isEmpty()) {
+            profiles = settings.isEmpty()
+                    ? List.of(fromEnvironment())
+                    : settings.entrySet().stream()
+                            .map(named -> create(named.getKey(), named.getValue()))
+                            .toList();
         }
+        return profiles;
+    }
+
+    private static HadoopProfile create(String name, HadoopSettings profile) {
+        return new HadoopProfile(name, Optional.of(profile.confDir()), profile.principal(), profile.keytab());
+    }
+
+    private HadoopProfile fromEnvironment() {
+        Optional<Path> confDir =
+                Optional.ofNullable(environment.get("HADOOP_CONF_DIR")).map(Path::of);
+        return new HadoopProfile("default", confDir, Optional.empty(), Optional.empty());
     }
 
     /** Throws {@link SettingsException} for a wrong directory. A wrong keytab costs only the work of its own profile. */
@@ -67,7 +86,7 @@ public final class HadoopProfiles {
 
     /** The one with this name; without a name, all. */
     public List<HadoopProfile> matching(Optional<String> name) {
-        return byName.values().stream()
+        return all().stream()
                 .filter(profile -> name.map(profile.name()::equals).orElse(true))
                 .toList();
     }

@@ -8,7 +8,6 @@ import io.tidewatch.poller.loop.EventLoop;
 import io.tidewatch.poller.source.Source;
 import io.tidewatch.poller.yarn.YarnSource;
 import io.tidewatch.settings.Configuration;
-import io.tidewatch.settings.HadoopSettings;
 import io.tidewatch.settings.Settings;
 import io.tidewatch.settings.SourceSettings;
 import io.vertx.core.Vertx;
@@ -17,7 +16,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Makes the sources in the settings. One whose settings have not changed stays the same object. */
 @Singleton
@@ -30,9 +28,10 @@ public final class Sources {
     private final Vertx vertx;
     private final EventLoop loop;
     private final Map<String, Made> made = new HashMap<>();
-    private @Nullable HadoopProfiles profiles;
+    private final HadoopProfiles profiles;
 
-    Sources(Vertx vertx, EventLoop loop) {
+    Sources(Settings atStart, Vertx vertx, EventLoop loop) {
+        this.profiles = new HadoopProfiles(atStart.hadoop(), System.getenv());
         this.vertx = vertx;
         this.loop = loop;
     }
@@ -60,21 +59,7 @@ public final class Sources {
             case FLINK, SPARK -> new FixedSource(name, source, settings.pollInterval(), vertx, loop);
             case KUBERNETES -> new KubernetesSource(name, source, settings.pollInterval(), vertx, loop);
             case YARN ->
-                new YarnSource(
-                        name,
-                        source,
-                        settings.pollInterval(),
-                        profiles(settings.hadoop()).theOne(source.hadoop()),
-                        vertx,
-                        loop);
+                new YarnSource(name, source, settings.pollInterval(), profiles.theOne(source.hadoop()), vertx, loop);
         };
-    }
-
-    /** Created on first use, because Hadoop's classes take a second to load. */
-    private HadoopProfiles profiles(Map<String, HadoopSettings> settings) {
-        if (profiles == null) {
-            profiles = new HadoopProfiles(settings, System.getenv());
-        }
-        return profiles;
     }
 }

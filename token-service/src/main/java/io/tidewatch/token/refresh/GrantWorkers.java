@@ -17,7 +17,7 @@ import io.tidewatch.service.Publisher;
 import io.tidewatch.service.Threads;
 import io.tidewatch.service.Topics;
 import io.tidewatch.settings.Configuration;
-import io.tidewatch.settings.HadoopSettings;
+import io.tidewatch.settings.Settings;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
@@ -36,7 +36,6 @@ import org.apache.kafka.common.TopicPartition;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.Readiness;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Starts one worker for each grant. A grant belongs to the replica that is assigned its partition of the tokens topic.
@@ -52,9 +51,8 @@ final class GrantWorkers extends GroupMember {
     private final Topics topics;
     private final Clock clock;
     private final Publisher publisher;
+    private final HadoopProfiles profiles;
     private CompletableFuture<Void> lastHeartbeat = CompletableFuture.completedFuture(null);
-
-    private @Nullable HadoopProfiles profiles;
 
     GrantWorkers(CurrentSettings settings, Topics topics, Publisher publisher, Clock clock, MeterRegistry metrics) {
         this.topics = topics;
@@ -62,6 +60,7 @@ final class GrantWorkers extends GroupMember {
         this.clock = clock;
         this.settings = settings;
         this.metrics = metrics;
+        this.profiles = new HadoopProfiles(settings.part(Settings::hadoop).get(), System.getenv());
     }
 
     void start(@Observes StartupEvent event) {
@@ -79,21 +78,12 @@ final class GrantWorkers extends GroupMember {
                 .grants()
                 .forEach((name, grant) -> workers.computeIfAbsent(name, unused -> {
                     keysByGrant.put(name, next.keysUnder("grants." + name));
-                    TokenFile file =
-                            new TokenFile(profiles(next.settings().hadoop()).theOne(grant.hadoop()), grant);
+                    TokenFile file = new TokenFile(profiles.theOne(grant.hadoop()), grant);
                     GrantWorker worker = new GrantWorker(name, file, publisher, clock, metrics);
                     Threads.start("grant " + name, worker::run);
                     return worker;
                 }));
         updateOwnership();
-    }
-
-    /** Created on first use, because Hadoop's classes take a second to load. */
-    private HadoopProfiles profiles(Map<String, HadoopSettings> hadoop) {
-        if (profiles == null) {
-            profiles = new HadoopProfiles(hadoop, System.getenv());
-        }
-        return profiles;
     }
 
     @Incoming("grants")
