@@ -28,11 +28,13 @@ public record ClusterSettings(Map<String, String> values) {
 
     /** Where jobs put their checkpoints, unless they say otherwise. */
     public Optional<String> checkpointRoot() {
-        return Stream.of("execution.checkpointing.dir", "state.checkpoints.dir", "state.backend.fs.checkpointdir")
-                .map(values::get)
-                .filter(Objects::nonNull)
-                .findFirst()
+        return firstOf("execution.checkpointing.dir", "state.checkpoints.dir", "state.backend.fs.checkpointdir")
                 .map(this::withoutEntropyKey);
+    }
+
+    /** Flink has renamed many keys, and still reads the old names. */
+    private Optional<String> firstOf(String... keys) {
+        return Stream.of(keys).map(values::get).filter(Objects::nonNull).findFirst();
     }
 
     /** Flink puts random characters in the key's place for state files, and nothing for {@code _metadata}. */
@@ -47,10 +49,7 @@ public record ClusterSettings(Map<String, String> values) {
     }
 
     private boolean hasFlatCheckpoints() {
-        return Stream.of("execution.checkpointing.create-subdir", "state.checkpoints.create-subdir")
-                .map(values::get)
-                .filter(Objects::nonNull)
-                .findFirst()
+        return firstOf("execution.checkpointing.create-subdir", "state.checkpoints.create-subdir")
                 .filter("false"::equalsIgnoreCase)
                 .isPresent();
     }
@@ -100,10 +99,7 @@ public record ClusterSettings(Map<String, String> values) {
     /** Flink makes web.tmpdir anew at each start, and keeps the jars there unless it is told otherwise. */
     public Uploads uploads(List<Uploads.Jar> jars) {
         String temporary = boot();
-        Optional<String> chosen = Stream.of("web.upload.dir", "jobmanager.web.upload.dir")
-                .map(values::get)
-                .filter(Objects::nonNull)
-                .findFirst();
+        Optional<String> chosen = firstOf("web.upload.dir", "jobmanager.web.upload.dir");
         return new Uploads(temporary, chosen.orElse(temporary) + "/flink-web-upload", chosen.isPresent(), jars, false);
     }
 

@@ -21,7 +21,7 @@ class FlinkRepliesFuzz {
             CheckpointSettings::read,
             body -> Failures.read(body).restarts(JobState.FAILED),
             RestartMetric::read,
-            Jars::read,
+            body -> JarList.read(body).jars(),
             Release::read,
             body -> ClusterSettings.read(body).setup(Release.UNKNOWN),
             body -> ClusterSettings.read(body).uploads(List.of()),

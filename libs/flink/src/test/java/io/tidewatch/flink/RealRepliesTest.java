@@ -215,7 +215,7 @@ class RealRepliesTest {
         assertThat(CheckpointSettings.read(reply("1.20.5", "a-healthy/job-checkpoints-config"))
                         .checkpointing())
                 .isEqualTo(new Vitals.Checkpointing(1_000L, 600_000, true, false, false));
-        assertThat(Jars.read(reply("1.20.5", "jars/jars")))
+        assertThat(JarList.read(reply("1.20.5", "jars/jars")).jars())
                 .extracting(Uploads.Jar::name)
                 .containsExactly("scenario-job.jar");
     }

@@ -5,7 +5,7 @@ import io.tidewatch.flink.CheckpointSettings;
 import io.tidewatch.flink.Checkpoints;
 import io.tidewatch.flink.ClusterSettings;
 import io.tidewatch.flink.Failures;
-import io.tidewatch.flink.Jars;
+import io.tidewatch.flink.JarList;
 import io.tidewatch.flink.JobConfig;
 import io.tidewatch.flink.JobDetail;
 import io.tidewatch.flink.Overview;
@@ -44,7 +44,7 @@ record FlinkClient(ClusterRequests requests) {
 
     /** Empty for a cluster that takes no uploads. */
     Future<Optional<List<Uploads.Jar>>> jars() {
-        return requests.find(Jars.PATH, Jars::read);
+        return requests.find(JarList.PATH, body -> JarList.read(body).jars());
     }
 
     Future<JobDetail> ask(String jobId, DetailRoute route) {

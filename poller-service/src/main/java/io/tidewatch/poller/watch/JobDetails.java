@@ -7,6 +7,7 @@ import io.tidewatch.events.JobState;
 import io.tidewatch.events.JobType;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Snapshots;
+import io.tidewatch.events.Vitals;
 import io.tidewatch.flink.CheckpointSettings;
 import io.tidewatch.flink.Checkpoints;
 import io.tidewatch.flink.Failures;
@@ -14,6 +15,7 @@ import io.tidewatch.flink.JobConfig;
 import io.tidewatch.flink.JobDetail;
 import io.tidewatch.flink.Plan;
 import io.tidewatch.flink.RestartMetric;
+import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -105,6 +107,15 @@ record JobDetails(
             return settings.checkpointing() == null ? JobType.BATCH : JobType.STREAMING;
         }
         return checkpoints == null ? null : checkpoints.counts() == null ? JobType.BATCH : JobType.STREAMING;
+    }
+
+    Vitals.@Nullable Checkpointing checkpointing() {
+        return settings == null ? null : settings.checkpointing();
+    }
+
+    @Nullable
+    Duration checkpointInterval() {
+        return settings == null ? null : settings.interval();
     }
 
     @Nullable

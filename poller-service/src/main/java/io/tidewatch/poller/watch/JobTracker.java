@@ -119,7 +119,7 @@ public record JobTracker(
      */
     public JobTracker signalled(PluginSignalled.Completed completed, Instant now) {
         Checkpoints last = known.checkpoints();
-        Duration interval = known.settings() == null ? null : known.settings().interval();
+        Duration interval = known.checkpointInterval();
         if (last == null || interval == null || !works() || !isFresh(DetailRoute.CHECKPOINTS)) {
             return this;
         }
@@ -236,7 +236,7 @@ public record JobTracker(
                 new Vitals(
                         isStarved(),
                         row.modifiedAt(),
-                        known.settings() == null ? null : known.settings().checkpointing(),
+                        known.checkpointing(),
                         checkpoints(),
                         load,
                         null,
@@ -263,7 +263,7 @@ public record JobTracker(
      * event.
      */
     private @Nullable Instant overdueAt() {
-        Duration interval = known.settings() == null ? null : known.settings().interval();
+        Duration interval = known.checkpointInterval();
         Instant answer = answered.get(DetailRoute.CHECKPOINTS);
         boolean overdue = interval != null
                 && works()
@@ -280,8 +280,7 @@ public record JobTracker(
 
     /** Flink's cache can end at any moment. A job that does not retain its checkpoints has no newer one to wait for. */
     private boolean lacksLastCheckpoint() {
-        Vitals.Checkpointing settings =
-                known.settings() == null ? null : known.settings().checkpointing();
+        Vitals.Checkpointing settings = known.checkpointing();
         return row.state() == JobState.FAILED && mayBeReplaced() && settings != null && settings.retained();
     }
 
