@@ -6,6 +6,7 @@ import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.settings.SettingsFile;
 import io.tidewatch.stack.JavaProcess;
 import io.tidewatch.stack.ServiceProcess;
+import io.tidewatch.stack.ServiceProcess.JitCompiler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -41,7 +42,7 @@ public final class Rig implements AutoCloseable {
     private final List<JavaProcess> processes = new ArrayList<>();
 
     private final Map<String, String> environment;
-    private final List<String> flags;
+    private final JitCompiler compiler;
 
     public Rig(String purpose) {
         this(purpose, Map.of());
@@ -49,16 +50,16 @@ public final class Rig implements AutoCloseable {
 
     /** A test is over before the optimizing compiler pays. */
     public Rig(String purpose, Map<String, String> environment) {
-        this(purpose, environment, List.of("-XX:TieredStopAtLevel=1"));
+        this(purpose, environment, JitCompiler.QUICK);
     }
 
     /** With the JVM flags that {@code up} gives. */
     public static Rig forABenchmark(String purpose) {
-        return new Rig(purpose, Map.of(), List.of());
+        return new Rig(purpose, Map.of(), JitCompiler.OPTIMIZING);
     }
 
-    private Rig(String purpose, Map<String, String> environment, List<String> flags) {
-        this.flags = flags;
+    private Rig(String purpose, Map<String, String> environment, JitCompiler compiler) {
+        this.compiler = compiler;
         this.environment = environment;
         directory = Stores.directory(purpose);
         name = directory.getFileName().toString().replace('-', '_');
@@ -93,7 +94,7 @@ public final class Rig implements AutoCloseable {
         variables.putAll(
                 Map.of(SettingsFile.VARIABLE, directory.resolve("settings.yaml").toString(), "TZ", "Pacific/Chatham"));
         JavaProcess process = new ServiceProcess(
-                Stores.HOME, service, port, flags, variables, directory.resolve(service + "-" + port + ".log"));
+                Stores.HOME, service, port, compiler, variables, directory.resolve(service + "-" + port + ".log"));
         processes.add(process);
         return process;
     }

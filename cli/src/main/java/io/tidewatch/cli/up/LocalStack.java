@@ -181,12 +181,13 @@ public final class LocalStack implements AutoCloseable {
                 && System.getenv(key.toUpperCase(Locale.ROOT).replace('.', '_')) == null;
     }
 
-    private Server service(String name, int servicePort) {
+    /** Not yet started. */
+    ServiceProcess service(String name, int servicePort) {
         return new ServiceProcess(
                         home(),
                         name,
                         servicePort,
-                        CompilerFlags.of(configuration.settings()),
+                        CompilerChoice.of(configuration.settings()),
                         Map.of(SettingsFile.VARIABLE, data.settings().toString()),
                         data.log(name))
                 .sharingClassesIn(data.classes(name));

@@ -86,6 +86,11 @@ public class JavaProcess implements Server {
         return name;
     }
 
+    /** Those that follow the flags which every process has. */
+    public List<String> arguments() {
+        return arguments;
+    }
+
     public Path log() {
         return log;
     }

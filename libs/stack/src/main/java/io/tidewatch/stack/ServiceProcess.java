@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** One of the packaged services, on a port of loopback. */
 public final class ServiceProcess extends JavaProcess {
@@ -14,26 +15,30 @@ public final class ServiceProcess extends JavaProcess {
     /** The same goes for Hadoop's reader of a token file. */
     private static final List<String> TOKEN_MEMORY = List.of("-Xmx128m", "-XX:-ExitOnOutOfMemoryError");
 
-    /**
-     * The work of the other two grows with the fleet. So does their heap, and they use the optimizing compiler. That waits
-     * about five times as long as usual, so that it takes no time from a start, an idle service or a storm.
-     */
-    private static final List<String> FOR_A_FLEET = List.of(
-            "-Xms64m",
-            "-Xmx1g",
-            "-XX:NewRatio=1",
+    /** The work of the other two grows with the fleet, and so does their heap. */
+    private static final List<String> FLEET_MEMORY = List.of("-Xms64m", "-Xmx1g", "-XX:NewRatio=1");
+
+    private static final List<String> C2 = List.of(
             "-XX:TieredStopAtLevel=4",
             "-XX:Tier4InvocationThreshold=30000",
             "-XX:Tier4MinInvocationThreshold=3000",
             "-XX:Tier4CompileThreshold=60000",
             "-XX:Tier4BackEdgeThreshold=200000");
 
-    /** {@code flags} override the JVM's usual ones. */
+    /** Which of the JVM's compilers the poller and the notification service use. The others have too little work for C2. */
+    public enum JitCompiler {
+        /** Only C1, as in every {@link JavaProcess}. */
+        QUICK,
+        /** C2 too. It waits about five times as long as usual, so that it takes no time from a start, an idle service or a storm. */
+        OPTIMIZING
+    }
+
+    /** {@code home} is the root of a built checkout, or of a release. */
     public ServiceProcess(
-            Path home, String service, int port, List<String> flags, Map<String, String> environment, Path log) {
+            Path home, String service, int port, JitCompiler compiler, Map<String, String> environment, Path log) {
         super(
                 service,
-                arguments(home, service, port, flags),
+                argumentsOf(home, service, port, compiler),
                 environment,
                 log,
                 () -> Ports.answers(port, "/q/health/ready"));
@@ -45,16 +50,19 @@ public final class ServiceProcess extends JavaProcess {
         return this;
     }
 
-    private static List<String> arguments(Path home, String service, int port, List<String> flags) {
+    private static List<String> argumentsOf(Path home, String service, int port, JitCompiler compiler) {
         List<String> arguments = new ArrayList<>(
                 switch (service) {
                     case "archive-service" -> ARCHIVE_MEMORY;
                     case "token-service" -> TOKEN_MEMORY;
                     case "recovery-service" -> List.of("-Xmx128m");
-                    default -> FOR_A_FLEET;
+                    default ->
+                        compiler == JitCompiler.OPTIMIZING
+                                ? Stream.concat(FLEET_MEMORY.stream(), C2.stream())
+                                        .toList()
+                                : FLEET_MEMORY;
                 });
         arguments.add("-Dapp.home=" + home);
-        arguments.addAll(flags);
         arguments.add("-Dquarkus.http.host=" + Ports.LOOPBACK);
         arguments.add("-Dquarkus.http.port=" + port);
         // As the jar's manifest says, which only java -jar would heed.

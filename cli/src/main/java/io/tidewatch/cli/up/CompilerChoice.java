@@ -2,21 +2,21 @@ package io.tidewatch.cli.up;
 
 import io.tidewatch.settings.Settings;
 import io.tidewatch.settings.SourceSettings;
-import java.util.List;
+import io.tidewatch.stack.ServiceProcess.JitCompiler;
 
 /**
- * Turns the JVM's optimizing compiler off for a few clusters, where it costs more CPU and memory than it saves. A fleet
+ * Only a fleet gets the JVM's optimizing compiler. For a few clusters it costs more CPU and memory than it saves. A fleet
  * that is added by a reload still works: its poller needs about twice the CPU until the next start.
  */
-final class CompilerFlags {
+final class CompilerChoice {
     private static final int FEW_CLUSTERS = 20;
 
-    private CompilerFlags() {}
+    private CompilerChoice() {}
 
-    static List<String> of(Settings settings) {
+    static JitCompiler of(Settings settings) {
         boolean few = settings.sources().size() <= FEW_CLUSTERS
-                && settings.sources().values().stream().allMatch(CompilerFlags::isOneCluster);
-        return few ? List.of("-XX:TieredStopAtLevel=1") : List.of();
+                && settings.sources().values().stream().allMatch(CompilerChoice::isOneCluster);
+        return few ? JitCompiler.QUICK : JitCompiler.OPTIMIZING;
     }
 
     private static boolean isOneCluster(SourceSettings source) {
