@@ -10,9 +10,4 @@ public record ArchiveCleared(String path, Instant observedAt) implements Archive
         path = Text.message(requireNonNull(path, "path"));
         observedAt = Times.checked(observedAt, "observedAt");
     }
-
-    @Override
-    public EventType type() {
-        return EventType.ARCHIVE_CLEARED;
-    }
 }

@@ -32,9 +32,4 @@ public record ArchiveIngested(
             throw new IllegalArgumentException("the job has not ended");
         }
     }
-
-    @Override
-    public EventType type() {
-        return EventType.ARCHIVE_INGESTED;
-    }
 }

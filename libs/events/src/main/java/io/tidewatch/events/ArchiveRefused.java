@@ -11,9 +11,4 @@ public record ArchiveRefused(String path, String reason, Instant observedAt) imp
         reason = Text.message(requireNonNull(reason, "reason"));
         observedAt = Times.checked(observedAt, "observedAt");
     }
-
-    @Override
-    public EventType type() {
-        return EventType.ARCHIVE_REFUSED;
-    }
 }

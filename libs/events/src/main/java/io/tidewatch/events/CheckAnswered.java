@@ -56,11 +56,6 @@ public record CheckAnswered(
     }
 
     @Override
-    public EventType type() {
-        return EventType.CHECK_ANSWERED;
-    }
-
-    @Override
     public String key() {
         return jobId;
     }

@@ -66,11 +66,6 @@ public record CheckRequested(
     }
 
     @Override
-    public EventType type() {
-        return EventType.CHECK_REQUESTED;
-    }
-
-    @Override
     public String key() {
         return run.jobId();
     }

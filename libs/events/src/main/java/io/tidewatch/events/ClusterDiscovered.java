@@ -39,11 +39,6 @@ public record ClusterDiscovered(
     }
 
     @Override
-    public EventType type() {
-        return EventType.CLUSTER_DISCOVERED;
-    }
-
-    @Override
     public String key() {
         return cluster.id();
     }

@@ -11,9 +11,4 @@ public record ClusterEnded(Cluster cluster, Ending ending, Instant observedAt) i
         requireNonNull(ending, "ending");
         observedAt = Times.checked(observedAt, "observedAt");
     }
-
-    @Override
-    public EventType type() {
-        return EventType.CLUSTER_ENDED;
-    }
 }

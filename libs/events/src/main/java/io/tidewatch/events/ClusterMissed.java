@@ -11,9 +11,4 @@ public record ClusterMissed(Cluster cluster, String cause, Instant observedAt) i
         cause = Text.message(requireNonNull(cause, "cause"));
         observedAt = Times.checked(observedAt, "observedAt");
     }
-
-    @Override
-    public EventType type() {
-        return EventType.CLUSTER_MISSED;
-    }
 }

@@ -30,9 +30,4 @@ public record ClusterReached(
         checkpointRoot = checkpointRoot != null && Text.isPath(checkpointRoot) ? checkpointRoot : null;
         observedAt = Times.checked(observedAt, "observedAt");
     }
-
-    @Override
-    public EventType type() {
-        return EventType.CLUSTER_REACHED;
-    }
 }

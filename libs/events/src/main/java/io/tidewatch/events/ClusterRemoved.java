@@ -10,9 +10,4 @@ public record ClusterRemoved(Cluster cluster, Instant observedAt) implements Clu
         requireNonNull(cluster, "cluster");
         observedAt = Times.checked(observedAt, "observedAt");
     }
-
-    @Override
-    public EventType type() {
-        return EventType.CLUSTER_REMOVED;
-    }
 }

@@ -10,9 +10,4 @@ public record ContainersCounted(Cluster cluster, int containers, Instant observe
         requireNonNull(cluster, "cluster");
         observedAt = Times.checked(observedAt, "observedAt");
     }
-
-    @Override
-    public EventType type() {
-        return EventType.CONTAINERS_COUNTED;
-    }
 }

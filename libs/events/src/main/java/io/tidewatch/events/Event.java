@@ -15,7 +15,10 @@ public sealed interface Event
                 RecoveryOrdered,
                 RecoveryReported,
                 TokenReport {
-    EventType type();
+    /** A record that is the data of several types says which. */
+    default EventType type() {
+        return EventType.withData(getClass());
+    }
 
     /** The Kafka record's key. */
     String key();

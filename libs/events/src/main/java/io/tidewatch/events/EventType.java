@@ -1,8 +1,11 @@
 package io.tidewatch.events;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +38,9 @@ public enum EventType {
     private static final Map<String, EventType> BY_WIRE_NAME =
             Arrays.stream(values()).collect(toMap(EventType::wireName, type -> type));
 
+    private static final Map<Class<? extends Event>, List<EventType>> BY_DATA =
+            Arrays.stream(values()).collect(groupingBy(EventType::data));
+
     private final Topic topic;
     private final Class<? extends Event> data;
 
@@ -45,6 +51,10 @@ public enum EventType {
 
     public static Optional<EventType> named(String wireName) {
         return Optional.ofNullable(BY_WIRE_NAME.get(wireName));
+    }
+
+    static EventType withData(Class<? extends Event> data) {
+        return requireNonNull(BY_DATA.get(data), "no type has this data").get(0);
     }
 
     public String wireName() {

@@ -36,11 +36,6 @@ public record Heartbeat(
     }
 
     @Override
-    public EventType type() {
-        return EventType.HEARTBEAT_SENT;
-    }
-
-    @Override
     public String key() {
         return service;
     }

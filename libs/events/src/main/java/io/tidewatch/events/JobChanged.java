@@ -28,9 +28,4 @@ public record JobChanged(
             throw new IllegalArgumentException("clockOffsetMs is over a day");
         }
     }
-
-    @Override
-    public EventType type() {
-        return EventType.JOB_CHANGED;
-    }
 }

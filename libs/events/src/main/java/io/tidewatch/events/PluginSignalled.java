@@ -62,11 +62,6 @@ public record PluginSignalled(
     }
 
     @Override
-    public EventType type() {
-        return EventType.PLUGIN_SIGNALLED;
-    }
-
-    @Override
     public String key() {
         return cluster;
     }

@@ -45,11 +45,6 @@ public record RecoveryOrdered(
     }
 
     @Override
-    public EventType type() {
-        return EventType.RECOVERY_ORDERED;
-    }
-
-    @Override
     public String key() {
         return id.toString();
     }

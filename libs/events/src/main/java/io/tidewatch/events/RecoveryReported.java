@@ -32,11 +32,6 @@ public record RecoveryReported(UUID id, Outcome outcome, String detail, Instant 
     }
 
     @Override
-    public EventType type() {
-        return EventType.RECOVERY_REPORTED;
-    }
-
-    @Override
     public String key() {
         return id.toString();
     }
