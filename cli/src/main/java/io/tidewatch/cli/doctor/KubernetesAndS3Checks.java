@@ -8,6 +8,7 @@ import io.tidewatch.settings.SourceSettings;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import software.amazon.awssdk.core.exception.SdkException;
 
@@ -21,7 +22,7 @@ final class KubernetesAndS3Checks {
             if (source.type() == SourceSettings.Type.KUBERNETES) {
                 checks.add(new Check("source " + name, () -> {
                     try (Kubernetes kubernetes = new Kubernetes(name, source)) {
-                        return kubernetes.clusters(Instant.now()).size() + " cluster(s)"
+                        return kubernetes.clusters(Map.of(), Instant.now()).size() + " cluster(s)"
                                 + kubernetes
                                         .warning()
                                         .map(warning -> ". " + warning)

@@ -94,12 +94,11 @@ public final class Kubernetes implements AutoCloseable {
                         kind + " in all namespaces", need, all.inAnyNamespace().withLabelSelector(selector))));
     }
 
-    /** Blocks while a watch begins. The message of a failure names every missing right. */
-    public List<Cluster> clusters(Instant now) throws IOException {
-        return clusters(Map.of(), now);
-    }
-
-    /** {@code known} are the clusters of the last listing, by id. */
+    /**
+     * Blocks while a watch begins. The message of a failure names every missing right.
+     *
+     * @param known the clusters of the last listing, by id
+     */
     public synchronized List<Cluster> clusters(Map<String, Cluster> known, Instant now) throws IOException {
         Set<String> faults = new LinkedHashSet<>();
         ClusterResources resources = new ClusterResources(

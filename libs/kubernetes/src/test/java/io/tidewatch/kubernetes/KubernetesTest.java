@@ -33,7 +33,7 @@ class KubernetesTest {
 
         try (Kubernetes kubernetes = new Kubernetes(
                 "k8s", Configuration.of(keys, Map.of()).settings().sources().get("k8s"))) {
-            assertThatThrownBy(() -> kubernetes.clusters(Instant.EPOCH))
+            assertThatThrownBy(() -> kubernetes.clusters(Map.of(), Instant.EPOCH))
                     .hasMessageContaining("Kubernetes cannot be asked")
                     .hasMessageContaining("Not Found");
         } finally {

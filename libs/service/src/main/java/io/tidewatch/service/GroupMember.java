@@ -7,9 +7,14 @@ import org.apache.kafka.common.TopicPartition;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 
-/** A rebalance listener whose service is not ready until it has joined its consumer group. */
-public abstract class GroupMember implements KafkaConsumerRebalanceListener {
+/** A rebalance listener whose service is not ready until it has joined its consumer group. Mark it with {@code @Readiness}. */
+public abstract class GroupMember implements KafkaConsumerRebalanceListener, HealthCheck {
+    private final String group;
     private volatile boolean joined;
+
+    protected GroupMember(String group) {
+        this.group = group;
+    }
 
     @Override
     public void onPartitionsAssigned(Consumer<?, ?> consumer, Collection<TopicPartition> partitions) {
@@ -19,8 +24,9 @@ public abstract class GroupMember implements KafkaConsumerRebalanceListener {
         }
     }
 
-    protected HealthCheck hasJoined(String group) {
-        return () -> HealthCheckResponse.named("Joined the group of " + group)
+    @Override
+    public HealthCheckResponse call() {
+        return HealthCheckResponse.named("Joined the group of " + group)
                 .status(joined)
                 .build();
     }

@@ -5,7 +5,6 @@ import io.tidewatch.events.Topic;
 import io.tidewatch.poller.loop.EventLoop;
 import io.tidewatch.service.GroupMember;
 import io.tidewatch.service.Topics;
-import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.Collection;
@@ -13,7 +12,6 @@ import java.util.List;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
-import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.Readiness;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 
@@ -21,6 +19,7 @@ import org.eclipse.microprofile.reactive.messaging.Incoming;
  * Passes this poller's partition assignment to the {@link ShardManager}. The service is not ready until it has joined
  * the group.
  */
+@Readiness
 @Singleton
 @Identifier("shard-rebalance")
 final class ShardRebalanceListener extends GroupMember {
@@ -29,6 +28,7 @@ final class ShardRebalanceListener extends GroupMember {
     private final EventLoop loop;
 
     ShardRebalanceListener(ShardManager shards, Topics topics, EventLoop loop) {
+        super("pollers");
         this.shards = shards;
         this.topics = topics;
         this.loop = loop;
@@ -56,12 +56,5 @@ final class ShardRebalanceListener extends GroupMember {
         List<Integer> numbers =
                 partitions.stream().map(TopicPartition::partition).toList();
         loop.execute(() -> shards.release(numbers));
-    }
-
-    @Produces
-    @Readiness
-    @Singleton
-    HealthCheck readiness() {
-        return hasJoined("pollers");
     }
 }

@@ -19,7 +19,6 @@ import io.tidewatch.service.Topics;
 import io.tidewatch.settings.Configuration;
 import io.tidewatch.settings.Settings;
 import jakarta.enterprise.event.Observes;
-import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;
@@ -33,13 +32,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
-import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.Readiness;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 
 /**
  * Starts one worker for each grant. A grant belongs to the replica that is assigned its partition of the tokens topic.
  */
+@Readiness
 @Singleton
 @Identifier("grant-workers")
 final class GrantWorkers extends GroupMember {
@@ -55,6 +54,7 @@ final class GrantWorkers extends GroupMember {
     private CompletableFuture<Void> lastHeartbeat = CompletableFuture.completedFuture(null);
 
     GrantWorkers(CurrentSettings settings, Topics topics, Publisher publisher, Clock clock, MeterRegistry metrics) {
+        super("token services");
         this.topics = topics;
         this.publisher = publisher;
         this.clock = clock;
@@ -118,12 +118,5 @@ final class GrantWorkers extends GroupMember {
                     new Heartbeat(Heartbeat.TOKEN, List.of(), now, settings.status()),
                     Stamp.unowned(Stamp.TOKENS, now));
         }
-    }
-
-    @Produces
-    @Readiness
-    @Singleton
-    HealthCheck readiness() {
-        return hasJoined("token services");
     }
 }
