@@ -5,15 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tidewatch.events.ArchiveIngested;
 import io.tidewatch.events.Cluster;
 import io.tidewatch.flink.ArchivedJob;
-import io.tidewatch.stack.EmbeddedPostgresServer;
+import io.tidewatch.stack.MigratedPostgres;
 import io.tidewatch.stack.Postgres;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.flywaydb.core.Flyway;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 
@@ -21,14 +18,8 @@ class OutboxStoreTest {
     private static final Instant WATCHED_SINCE = Instant.parse("2026-03-01T00:00:00Z");
 
     @Test
-    void aNewFailurePassesOlderRunsWhichAreSentLaterInTheirOrder() throws Exception {
-        Path directory = Files.createTempDirectory(Path.of("target"), "postgres");
-        try (Postgres postgres = new EmbeddedPostgresServer(directory, directory.resolve("postgres.log"))) {
-            postgres.start();
-            Flyway.configure()
-                    .dataSource(postgres.jdbcUrl("postgres"), postgres.username(), postgres.password())
-                    .load()
-                    .migrate();
+    void aNewFailurePassesOlderRunsWhichAreSentLaterInTheirOrder() {
+        try (Postgres postgres = MigratedPostgres.start()) {
             Jdbi.create(() -> postgres.connect("postgres")).useTransaction(handle -> {
                 OutboxStore outbox = new OutboxStore(handle);
                 outbox.add(List.of(failed("old", -60), failed("older", -120), failed("new", 0)));
