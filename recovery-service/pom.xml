@@ -35,6 +35,11 @@
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-scheduler</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.tidewatch</groupId>
+      <artifactId>tidewatch-stack</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
