@@ -39,7 +39,7 @@ class ArchitectureTest {
                     + "|alerting\\.(routing\\.(NotificationPlan|Notified|Storms)|messages\\.(Improvements|StormDiagnosis))"
                     + "|web\\.report\\.(?!ReportCsv).*"
                     + "|recovery\\.(Recovery|Situation|Decision|Conditions|Progress|Policies)"
-                    + "|restore\\.(RestorePoints|Leftover|DirectoryUses)|delivery\\.RetrySchedule)(\\$.*)?");
+                    + "|restore\\.(RestorePoints|Leftover|DirectoryUses)|delivery\\.RetrySchedule)(Builder)?(\\$.*)?");
 
     private static final Map<String, List<String>> TABLES = Map.of(
             "intake",
@@ -147,7 +147,8 @@ class ArchitectureTest {
         return new ArchCondition<>("use only their own package's tables") {
             @Override
             public void check(JavaClass type, ConditionEvents events) {
-                if (!type.isTopLevelClass()) {
+                // A generated builder has no source here, and no SQL.
+                if (!type.isTopLevelClass() || type.tryGetMethod("builder").isPresent()) {
                     return;
                 }
                 String file = type.getName().substring(ROOT.length() + 1).replace('.', '/');

@@ -3,6 +3,7 @@ package io.tidewatch.events;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -16,13 +17,14 @@ import org.jspecify.annotations.Nullable;
  * @param failures how many rounds in a row have failed
  * @param cause why the last one did, with the fix
  */
+@RecordBuilder
 public record TokenReport(
         String grant,
         Action action,
         List<TokenTimes> tokens,
         int failures,
         @Nullable String cause,
-        Instant observedAt) implements Event {
+        Instant observedAt) implements Event, TokenReportBuilder.With {
     public enum Action {
         @JsonProperty("obtained")
         OBTAINED,

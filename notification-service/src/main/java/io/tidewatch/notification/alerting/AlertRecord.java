@@ -1,5 +1,6 @@
 package io.tidewatch.notification.alerting;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Cause;
 import io.tidewatch.events.Ids;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param muted why nothing is being sent
  * @param failure what is diagnosed, where {@code cause} is the engine's text and not our own
  */
+@RecordBuilder
 public record AlertRecord(
         UUID id,
         String rule,
@@ -42,7 +44,8 @@ public record AlertRecord(
         @Nullable UUID storm,
         @Nullable String muted,
         @Nullable Instant acknowledgedAt,
-        @Nullable Cause failure) {
+        @Nullable Cause failure)
+        implements AlertRecordBuilder.With {
     public static final Duration MAX_HOLD = Duration.ofSeconds(4);
 
     /** A new alert, still without words and runs. */
@@ -54,93 +57,28 @@ public record AlertRecord(
             String subject,
             Labels labels,
             Instant now) {
-        return new AlertRecord(
-                id, rule, severity, cluster, subject, "", null, List.of(), labels, now, null, null, null, null, null,
-                null);
+        return AlertRecordBuilder.builder()
+                .id(id)
+                .rule(rule)
+                .severity(severity)
+                .cluster(cluster)
+                .subject(subject)
+                .summary("")
+                .runs(List.of())
+                .labels(labels)
+                .startedAt(now)
+                .build();
     }
 
     /** An alert about runs is held for their details. */
     public AlertRecord saying(String summary, @Nullable String cause, List<UUID> runs) {
         Instant hold = runs.isEmpty() ? null : startedAt.plus(MAX_HOLD);
-        return new AlertRecord(
-                id,
-                rule,
-                severity,
-                cluster,
-                subject,
-                summary,
-                cause,
-                runs,
-                labels,
-                startedAt,
-                hold,
-                resolvedAt,
-                storm,
-                muted,
-                acknowledgedAt,
-                failure);
+        return withSummary(summary).withCause(cause).withRuns(runs).withHeldUntil(hold);
     }
 
     /** Changes nothing for one that is not held. */
     public AlertRecord heldLonger(Duration more) {
-        Instant hold = heldUntil == null ? null : heldUntil.plus(more);
-        return new AlertRecord(
-                id,
-                rule,
-                severity,
-                cluster,
-                subject,
-                summary,
-                cause,
-                runs,
-                labels,
-                startedAt,
-                hold,
-                resolvedAt,
-                storm,
-                muted,
-                acknowledgedAt,
-                failure);
-    }
-
-    public AlertRecord withFailure(@Nullable Cause found) {
-        return new AlertRecord(
-                id,
-                rule,
-                severity,
-                cluster,
-                subject,
-                summary,
-                cause,
-                runs,
-                labels,
-                startedAt,
-                heldUntil,
-                resolvedAt,
-                storm,
-                muted,
-                acknowledgedAt,
-                found);
-    }
-
-    public AlertRecord withLabels(Labels others) {
-        return new AlertRecord(
-                id,
-                rule,
-                severity,
-                cluster,
-                subject,
-                summary,
-                cause,
-                runs,
-                others,
-                startedAt,
-                heldUntil,
-                resolvedAt,
-                storm,
-                muted,
-                acknowledgedAt,
-                failure);
+        return heldUntil == null ? this : withHeldUntil(heldUntil.plus(more));
     }
 
     /** For a text that YARN, Kubernetes or an engine gave, if it gave one. */
@@ -164,23 +102,7 @@ public record AlertRecord(
 
     /** The same problem once more, after this alert has resolved. */
     public AlertRecord recurring() {
-        return new AlertRecord(
-                Ids.of("again", id),
-                rule,
-                severity,
-                cluster,
-                subject,
-                summary,
-                cause,
-                runs,
-                labels,
-                startedAt,
-                heldUntil,
-                resolvedAt,
-                storm,
-                muted,
-                acknowledgedAt,
-                failure);
+        return withId(Ids.of("again", id));
     }
 
     /** The {@link #shownRuns} of all these. */

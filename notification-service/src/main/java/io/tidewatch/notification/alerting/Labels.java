@@ -3,6 +3,7 @@ package io.tidewatch.notification.alerting;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.JobType;
 import io.tidewatch.notification.fleet.jobs.JobAttributes;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param ofCluster the labels that Kubernetes gives. With them and each job's own, the settings can be applied anew.
  * @param byJob one for each run or, without runs, for each job. One without a name if it is about no job.
  */
+@RecordBuilder
 public record Labels(
         String source,
         List<String> jobs,
@@ -32,7 +34,8 @@ public record Labels(
         List<String> tags,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> batchJobs,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> ofCluster,
-        List<OfJob> byJob) {
+        List<OfJob> byJob)
+        implements LabelsBuilder.With {
     public static final Labels NONE = new Labels("", List.of(), "", "", List.of());
 
     /**
@@ -119,7 +122,7 @@ public record Labels(
                             each.job, each.own, each.own.isEmpty() ? trusted : resolver.labels(job, each.own), trusted);
                 })
                 .toList();
-        return new Labels(source, jobs, user, queue, tags, batchJobs, ofCluster, resolved);
+        return withByJob(resolved);
     }
 
     /** Each of its jobs, with all its labels. */

@@ -3,9 +3,7 @@ package io.tidewatch.notification.fleet;
 import io.tidewatch.database.Sql;
 import io.tidewatch.events.Json;
 import io.tidewatch.events.TokenReport;
-import io.tidewatch.events.TokenTimes;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
@@ -19,9 +17,7 @@ public record GrantStore(Handle handle) {
             return Optional.empty();
         }
         // A service that has just started, and cannot read the file, does not know what is in it.
-        List<TokenTimes> tokens = before != null && report.tokens().isEmpty() ? before.tokens() : report.tokens();
-        TokenReport state = new TokenReport(
-                report.grant(), report.action(), tokens, report.failures(), report.cause(), report.observedAt());
+        TokenReport state = before != null && report.tokens().isEmpty() ? report.withTokens(before.tokens()) : report;
         handle.execute("""
                 INSERT INTO token_grant VALUES (?, ?, CAST(? AS timestamptz)) ON CONFLICT (name) DO UPDATE SET report = excluded.report,
                     failing_since = CASE WHEN excluded.failing_since IS NOT NULL THEN least(token_grant.failing_since, excluded.failing_since) END

@@ -34,12 +34,12 @@ final class Progress {
             return recovery;
         }
         return switch (report.outcome()) {
-            case CLAIMED -> recovery.until(now.plus(SILENCE));
+            case CLAIMED -> recovery.withDeadline(now.plus(SILENCE));
             case SUBMITTED ->
-                recovery.at(Recovery.Step.SUBMITTED, recovery.reason(), now).until(now.plus(timeout));
+                recovery.at(Recovery.Step.SUBMITTED, recovery.reason(), now).withDeadline(now.plus(timeout));
             case UNKNOWN ->
                 recovery.at(Recovery.Step.SUBMITTED, report.detail(), now)
-                        .until(now.plus(Collections.min(List.of(timeout, SILENCE))));
+                        .withDeadline(now.plus(Collections.min(List.of(timeout, SILENCE))));
             case REFUSED -> recovery.at(Recovery.Step.REFUSED, report.detail(), null);
             case FAILED -> recovery.at(Recovery.Step.FAILED, report.detail(), null);
         };
@@ -62,7 +62,7 @@ final class Progress {
     static Recovery withItsRun(Recovery before, Run run, @Nullable String origin, Duration timeout, Instant now) {
         Recovery recovery = run.id().equals(before.newRun())
                 ? before
-                : before.withNewRun(run.id()).until(now.plus(timeout));
+                : before.withNewRun(run.id()).withDeadline(now.plus(timeout));
         String which = "The new run, " + run.report().jobId() + ",";
         if (run.snapshots().checkpoint() != null || run.state() == JobState.FINISHED) {
             return isFrom(requireNonNull(recovery.path()), run, origin)

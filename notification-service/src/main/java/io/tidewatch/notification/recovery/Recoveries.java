@@ -197,7 +197,7 @@ public record Recoveries(Supplier<Policies> policies, Dispatcher dispatcher) {
         return path.map(allowed -> new Plan(
                         recovery.policy(),
                         allowed,
-                        work.policies().describe(work.order(recovery.from(allowed, null), conditions.facts(), false)),
+                        work.policies().describe(work.order(recovery.withPath(allowed), conditions.facts(), false)),
                         null))
                 .orElseGet(() -> refused(recovery.policy(), ((Decision.Wait) decision).reason()));
     }

@@ -1,5 +1,6 @@
 package io.tidewatch.notification.recovery;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import io.tidewatch.events.Ids;
 import io.tidewatch.events.RecoveryStatus;
 import io.tidewatch.events.Text;
@@ -12,9 +13,11 @@ import org.jspecify.annotations.Nullable;
  * One attempt to start a failed run's successor from its restore point.
  *
  * @param automatic nobody asked for it
+ * @param deadline when its present step has taken too long
  * @param dueAt when to look at it again. Null once nothing more can happen.
  * @param alerting it has an open alert of recovery-failed
  */
+@RecordBuilder
 public record Recovery(
         UUID id,
         UUID run,
@@ -31,7 +34,8 @@ public record Recovery(
         @Nullable Instant deadline,
         @Nullable UUID newRun,
         @Nullable Instant dueAt,
-        boolean alerting) {
+        boolean alerting)
+        implements RecoveryBuilder.With {
 
     public enum Step {
         /** For a storage check, its back-off, or its turn. */
@@ -59,23 +63,19 @@ public record Recovery(
     /** {@code number} counts the run's recoveries, so that a replayed event makes no second one. */
     static Recovery of(
             Run run, int number, String source, String policy, boolean automatic, @Nullable String by, Instant now) {
-        return new Recovery(
-                Ids.of("recovery", run.id(), number),
-                run.id(),
-                run.job(),
-                source,
-                policy,
-                automatic,
-                by,
-                now,
-                Step.WAITING,
-                "Its restore point is being checked.",
-                null,
-                null,
-                null,
-                null,
-                now,
-                false);
+        return RecoveryBuilder.builder()
+                .id(Ids.of("recovery", run.id(), number))
+                .run(run.id())
+                .job(run.job())
+                .source(source)
+                .policy(policy)
+                .automatic(automatic)
+                .requestedBy(by)
+                .createdAt(now)
+                .step(Step.WAITING)
+                .reason("Its restore point is being checked.")
+                .dueAt(now)
+                .build();
     }
 
     public boolean isUnderWay() {
@@ -88,123 +88,15 @@ public record Recovery(
 
     /** A null {@code nextDue} ends it. */
     Recovery at(Step next, String why, @Nullable Instant nextDue) {
-        return new Recovery(
-                id,
-                run,
-                job,
-                source,
-                policy,
-                automatic,
-                requestedBy,
-                createdAt,
-                next,
-                Text.message(why),
-                path,
-                orderedAt,
-                deadline,
-                newRun,
-                nextDue,
-                alerting);
+        return withStep(next).withReason(Text.message(why)).withDueAt(nextDue);
     }
 
-    Recovery from(String snapshot, @Nullable Instant ordered) {
-        return new Recovery(
-                id,
-                run,
-                job,
-                source,
-                policy,
-                automatic,
-                requestedBy,
-                createdAt,
-                step,
-                reason,
-                snapshot,
-                ordered,
-                deadline,
-                newRun,
-                dueAt,
-                alerting);
-    }
-
-    /** {@code next} is when its present step has taken too long. */
-    Recovery until(Instant next) {
-        return new Recovery(
-                id,
-                run,
-                job,
-                source,
-                policy,
-                automatic,
-                requestedBy,
-                createdAt,
-                step,
-                reason,
-                path,
-                orderedAt,
-                next,
-                newRun,
-                dueAt,
-                alerting);
-    }
-
-    Recovery withNewRun(UUID successor) {
-        return new Recovery(
-                id,
-                run,
-                job,
-                source,
-                policy,
-                automatic,
-                requestedBy,
-                createdAt,
-                step,
-                reason,
-                path,
-                orderedAt,
-                deadline,
-                successor,
-                dueAt,
-                alerting);
-    }
-
-    Recovery withAlert(boolean open, @Nullable Instant nextDue) {
-        return new Recovery(
-                id,
-                run,
-                job,
-                source,
-                policy,
-                automatic,
-                requestedBy,
-                createdAt,
-                step,
-                reason,
-                path,
-                orderedAt,
-                deadline,
-                newRun,
-                nextDue,
-                open);
-    }
-
+    /** For one that has never been ordered. */
     Recovery askedForBy(@Nullable String by, Instant now) {
-        return new Recovery(
-                id,
-                run,
-                job,
-                source,
-                policy,
-                false,
-                by,
-                now,
-                Step.WAITING,
-                reason,
-                path,
-                null,
-                null,
-                null,
-                now,
-                alerting);
+        return withAutomatic(false)
+                .withRequestedBy(by)
+                .withCreatedAt(now)
+                .withDeadline(null)
+                .at(Step.WAITING, reason, now);
     }
 }

@@ -125,7 +125,7 @@ record RecoveryWork(Handle handle, Policies policies, Dispatcher dispatcher, Ins
         }
         if (decision instanceof Decision.Wait wait) {
             return recovery.at(Recovery.Step.WAITING, waiting + wait.reason(), wait.until())
-                    .until(wait.until().plus(Conditions.PATIENCE));
+                    .withDeadline(wait.until().plus(Conditions.PATIENCE));
         }
         if (decision instanceof Decision.Refuse refusal) {
             Recovery refused = recovery.at(Recovery.Step.REFUSED, refusal.reason(), null);
@@ -141,15 +141,16 @@ record RecoveryWork(Handle handle, Policies policies, Dispatcher dispatcher, Ins
             String reason = conditions.policy().mode() == RecoverySettings.Mode.ASK
                     ? "It can be recovered: press Recover on the alert's page, or run tidewatch recover."
                     : "Dry run: in mode auto it would have been restored from " + path;
-            return recovery.from(path, null).at(Recovery.Step.PROPOSED, reason, null);
+            return recovery.withPath(path).at(Recovery.Step.PROPOSED, reason, null);
         }
         String attempt = recovery.automatic()
                 ? ", attempt " + (conditions.attempts() + 1) + " of "
                         + conditions.policy().attempts()
                 : "";
-        Recovery ordered = recovery.from(path, now)
+        Recovery ordered = recovery.withPath(path)
+                .withOrderedAt(now)
                 .at(Recovery.Step.ORDERED, "Recovery is under way" + attempt + ".", now.plus(Progress.REPEAT))
-                .until(now.plus(Progress.SILENCE));
+                .withDeadline(now.plus(Progress.SILENCE));
         effects.orders().add(order(ordered, conditions.facts(), true));
         return ordered;
     }
@@ -223,7 +224,7 @@ record RecoveryWork(Handle handle, Policies policies, Dispatcher dispatcher, Ins
         AlertRecord alert = new RecoveryFailed().alert(alerts, run, recovery.status());
         dispatcher.record(handle, new AlertChanges(List.of(alert), List.of()), now);
         effects.runsToCheck().add(run.id());
-        return recovery.withAlert(true, now.plus(LOOK_AGAIN));
+        return recovery.withAlerting(true).withDueAt(now.plus(LOOK_AGAIN));
     }
 
     /** Its alert resolves when the job is well again. */
@@ -239,10 +240,10 @@ record RecoveryWork(Handle handle, Policies policies, Dispatcher dispatcher, Ins
                                 || later.snapshots().restored() != null)
                         .isPresent();
         if (!open.isEmpty() && !well && now.isBefore(open.get(0).startedAt().plus(ALERT_LIFE))) {
-            return recovery.withAlert(true, now.plus(LOOK_AGAIN));
+            return recovery.withAlerting(true).withDueAt(now.plus(LOOK_AGAIN));
         }
         dispatcher.record(handle, new AlertChanges(List.of(), open), now);
-        return recovery.withAlert(false, recovery.isUnderWay() ? now.plus(LOOK_AGAIN) : null);
+        return recovery.withAlerting(false).withDueAt(recovery.isUnderWay() ? now.plus(LOOK_AGAIN) : null);
     }
 
     Recovery store(@Nullable Recovery before, Recovery next, Run run) {

@@ -1,5 +1,6 @@
 package io.tidewatch.notification.fleet.clusters;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import io.tidewatch.events.Application;
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.ClusterEnded;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param answeredAt when its list of live jobs was last published
  * @param unreachable null while it answers
  */
+@RecordBuilder
 public record ClusterState(
         Cluster cluster,
         int shard,
@@ -38,7 +40,8 @@ public record ClusterState(
         @Nullable UploadedJars jars,
         @Nullable Containers containers,
         @Nullable Ending ending,
-        boolean removed) {
+        boolean removed)
+        implements ClusterStateBuilder.With {
     /** After a restart, a poller needs this long to find the successors of an ended cluster's jobs. */
     private static final Duration POLLER_WARM_UP = Duration.ofSeconds(30);
 
@@ -113,11 +116,10 @@ public record ClusterState(
 
     public ClusterState updatedBy(ClusterEvent event, Stamp stamp) {
         if (event instanceof JobChanged) {
-            return with(reachability.withAJob(), containers);
+            return withReachability(reachability.withAJob());
         }
         if (event instanceof ContainersCounted counted) {
-            return with(
-                    reachability,
+            return withContainers(
                     containers == null
                             ? Containers.steady(counted.containers())
                             : containers.counted(counted.containers(), counted.observedAt()));
@@ -165,22 +167,6 @@ public record ClusterState(
 
     /** For when its jobs work: the containers that it has then are those that they need. */
     public ClusterState withSteadyContainers() {
-        return containers == null ? this : with(reachability, Containers.steady(containers.count()));
-    }
-
-    private ClusterState with(Reachability nextReachability, @Nullable Containers nextContainers) {
-        return new ClusterState(
-                cluster,
-                shard,
-                confirmation,
-                answeredAt,
-                unreachable,
-                nextReachability,
-                checkpointRoot,
-                setup,
-                jars,
-                nextContainers,
-                ending,
-                removed);
+        return containers == null ? this : withContainers(Containers.steady(containers.count()));
     }
 }

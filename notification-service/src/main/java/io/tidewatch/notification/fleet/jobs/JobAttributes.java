@@ -3,6 +3,7 @@ package io.tidewatch.notification.fleet.jobs;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import io.tidewatch.events.Application;
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.Deployment;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name null for a cluster as such, without any job
  */
+@RecordBuilder
 public record JobAttributes(
         String source,
         @Nullable String name,
@@ -27,7 +29,8 @@ public record JobAttributes(
         String user,
         String queue,
         List<String> tags,
-        Map<String, String> labels) {
+        Map<String, String> labels)
+        implements JobAttributesBuilder.With {
     /** With the labels that Kubernetes gives it. A job whose type is not known counts as streaming, so that its alert is not taken for a minor one. */
     public static JobAttributes of(Cluster cluster, @Nullable String name, @Nullable JobType type) {
         Application application = cluster.application();
@@ -48,10 +51,6 @@ public record JobAttributes(
                         application.queue(),
                         application.tags(),
                         labels);
-    }
-
-    public JobAttributes withLabels(Map<String, String> others) {
-        return new JobAttributes(source, name, type, user, queue, tags, others);
     }
 
     /** YARN's tags of the form key=value or key:value. */

@@ -10,7 +10,6 @@ import io.tidewatch.events.Setup;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Stamp;
 import io.tidewatch.events.Streaming;
-import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.fleet.clusters.ClusterState;
 import java.time.Duration;
 import java.time.Instant;
@@ -53,11 +52,9 @@ public final class Endings {
         boolean unknown = ending.outcome() == Ending.Outcome.UNKNOWN;
         if (unknown && run.state() == JobState.CANCELLING) {
             return Optional.of(run.endedAs(
-                    report(
-                            run.report(),
-                            JobState.CANCELED,
-                            ending.at(),
-                            run.report().cause()),
+                    run.report()
+                            .endedAs(
+                                    JobState.CANCELED, ending.at(), run.report().cause()),
                     ending.at(),
                     before.answeredAt(),
                     false));
@@ -74,12 +71,11 @@ public final class Endings {
         Cause said = Cause.of(trouble.map(MAY_HAVE_FAILED::concat).orElse(PROBABLY_STOPPED), ending.at());
         Cause cause = lastFailure(run)
                 .filter(unused -> !isOurOwn(said))
-                .map(last ->
-                        new Cause(said.summary(), last.trace(), said.at(), last.task(), last.worker(), last.labels()))
+                .map(last -> last.withSummary(said.summary()).withAt(said.at()))
                 .orElse(said);
         boolean alerts = mayAlert && (trouble.isPresent() || !stoppedWithSavepoint(run, ending));
         return Optional.of(run.endedAs(
-                report(run.report(), JobState.LOST, ending.at(), cause), ending.at(), before.answeredAt(), alerts));
+                run.report().endedAs(JobState.LOST, ending.at(), cause), ending.at(), before.answeredAt(), alerts));
     }
 
     /** Whether it has only our words, and none of the engine's. Our own failure to connect is no failure of the job. */
@@ -149,38 +145,14 @@ public final class Endings {
     }
 
     public static JobReport report(JobReport last, JobState state, Ending ending) {
-        return report(last, state, ending.at(), isWorthAnAlert(ending) ? cause(ending) : last.cause());
-    }
-
-    static JobReport report(JobReport last, JobState state, Instant endedAt, @Nullable Cause cause) {
-        return new JobReport(
-                last.jobId(),
-                last.name(),
-                state,
-                state == JobState.FINISHED ? 100 : last.progress(),
-                last.restarts(),
-                last.startedAt(),
-                endedAt,
-                cause,
-                last.snapshots(),
-                false,
-                last.vitals());
+        return last.endedAs(state, ending.at(), isWorthAnAlert(ending) ? cause(ending) : last.cause());
     }
 
     /** Stands for the job of an application that ended before any was seen. */
     public static JobReport placeholder(String applicationId, Application application, Ending ending) {
-        return new JobReport(
-                applicationId,
-                application.name(),
-                stateOf(ending, null),
-                0,
-                0,
-                application.startedAt(),
-                ending.at(),
-                cause(ending),
-                null,
-                false,
-                Vitals.UNKNOWN);
+        return JobReport.of(
+                        applicationId, application.name(), stateOf(ending, null), application.startedAt(), ending.at())
+                .withCause(cause(ending));
     }
 
     private static Cause cause(Ending ending) {

@@ -3,6 +3,7 @@ package io.tidewatch.notification.fleet.runs;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import io.tidewatch.events.Cause;
 import io.tidewatch.events.Ids;
 import io.tidewatch.events.JobReport;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param ran it was seen to do work
  * @param needsAlert it has ended badly, and no rule has alerted on that yet
  */
+@RecordBuilder
 public record Run(
         UUID id,
         UUID job,
@@ -43,7 +45,8 @@ public record Run(
         Instant lastSeenAt,
         boolean ran,
         boolean needsAlert,
-        Health health) {
+        Health health)
+        implements RunBuilder.With {
 
     /** The clocks of two clusters are each known to within a few seconds. */
     private static final Duration CLOCK_ERROR = Duration.ofSeconds(5);
@@ -79,8 +82,7 @@ public record Run(
     public Run adoptedBy(UUID realJob, String realCluster, Observation seen) {
         Lifetime corrected = state().isLive() ? lifetime : Lifetime.of(report, seen);
         boolean failed = needsAlert || (state() == JobState.FAILED && !corrected.endedBefore(seen.historyEnd()));
-        return new Run(
-                id, realJob, realCluster, report, startedAt, corrected, firstSeenAt, lastSeenAt, ran, failed, health);
+        return withJob(realJob).withCluster(realCluster).withLifetime(corrected).withNeedsAlert(failed);
     }
 
     /** It stands for the unseen job of an application, and has the application's id and name. */
@@ -99,20 +101,11 @@ public record Run(
     }
 
     public Run identifiedAs(UUID realJob, JobReport real) {
-        boolean stillNeeds = needsAlert && real.state() == state();
-        Instant start = real.startedAt();
-        return new Run(
-                id,
-                realJob,
-                cluster,
-                real,
-                start,
-                lifetime,
-                firstSeenAt,
-                lastSeenAt,
-                showsWork(real),
-                stillNeeds,
-                health);
+        return withJob(realJob)
+                .withReport(real)
+                .withStartedAt(real.startedAt())
+                .withRan(showsWork(real))
+                .withNeedsAlert(needsAlert && real.state() == state());
     }
 
     /** How far the engine's clock was ahead of ours when the run started. */
@@ -178,20 +171,7 @@ public record Run(
     }
 
     public Run withOwnLabels(Map<String, String> labels) {
-        JobReport labelled = new JobReport(
-                report.jobId(),
-                name(),
-                state(),
-                report.progress(),
-                report.restarts(),
-                report.startedAt(),
-                report.endedAt(),
-                report.cause(),
-                report.snapshots(),
-                report.provisional(),
-                report.vitals().withLabels(labels));
-        return new Run(
-                id, job, cluster, labelled, startedAt, lifetime, firstSeenAt, lastSeenAt, ran, needsAlert, health);
+        return withReport(report.withVitals(report.vitals().withLabels(labels)));
     }
 
     /** Whether this began after the other was over, and so is its successor and not its twin. */
@@ -224,7 +204,7 @@ public record Run(
             // An application's archive says that its job failed, and the job's own archive has the snapshots.
             boolean addsSnapshots = next.state().isOutcome() && report.snapshots() == null && next.snapshots() != null;
             return addsSnapshots
-                    ? updatedBy(Endings.report(next, state(), requireNonNull(report.endedAt()), report.cause()), seen)
+                    ? updatedBy(next.endedAs(state(), requireNonNull(report.endedAt()), report.cause()), seen)
                     : this;
         }
         boolean justFailed = next.state() == JobState.FAILED && state() != JobState.FAILED;
@@ -246,18 +226,12 @@ public record Run(
         }
         Lifetime nextLifetime = lifetimeAfter(next, seen);
         boolean isHistory = state().isOutcome() && nextLifetime.endedBefore(seen.historyEnd());
-        return new Run(
-                id,
-                job,
-                cluster,
-                merged,
-                startedAt,
-                nextLifetime,
-                firstSeenAt,
-                next.state().isLive() ? seen.at() : lastSeenAt,
-                ran || showsWork(next),
-                (justFailed && !isHistory) || (needsAlert && next.state() == state()),
-                health.after(report, merged, lastSeenAt, seen));
+        return withReport(merged)
+                .withLifetime(nextLifetime)
+                .withLastSeenAt(next.state().isLive() ? seen.at() : lastSeenAt)
+                .withRan(ran || showsWork(next))
+                .withNeedsAlert((justFailed && !isHistory) || (needsAlert && next.state() == state()))
+                .withHealth(health.after(report, merged, lastSeenAt, seen));
     }
 
     /** Another poller or an archive may report the same failure without its task. */
@@ -285,25 +259,17 @@ public record Run(
 
     /** {@code listedAt} is when its cluster last published a list of live jobs, which still had this run. */
     public Run lost(Instant noticedAt, @Nullable Instant listedAt, boolean worthAnAlert) {
-        return endedAs(
-                Endings.report(report, JobState.LOST, noticedAt, report.cause()), noticedAt, listedAt, worthAnAlert);
+        return endedAs(report.endedAs(JobState.LOST, noticedAt, report.cause()), noticedAt, listedAt, worthAnAlert);
     }
 
     /** For an end that the cluster itself did not report, at {@code end} by our clock. A lost run keeps its health, since it may be listed again. */
     public Run endedAs(JobReport gone, Instant end, @Nullable Instant listedAt, boolean worthAnAlert) {
         Instant lastSeen = listedAt != null && listedAt.isAfter(lastSeenAt) ? listedAt : lastSeenAt;
-        return new Run(
-                id,
-                job,
-                cluster,
-                gone,
-                startedAt,
-                new Lifetime(lifetime.start(), end, true),
-                firstSeenAt,
-                lastSeen,
-                ran,
-                worthAnAlert,
-                gone.state().isOutcome() ? Health.UNKNOWN : health);
+        return withReport(gone)
+                .withLifetime(new Lifetime(lifetime.start(), end, true))
+                .withLastSeenAt(lastSeen)
+                .withNeedsAlert(worthAnAlert)
+                .withHealth(gone.state().isOutcome() ? Health.UNKNOWN : health);
     }
 
     private static boolean showsWork(JobReport report) {

@@ -1,6 +1,7 @@
 package io.tidewatch.notification.web.dashboard;
 
 import io.quarkus.qute.TemplateInstance;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import io.tidewatch.access.Caller;
 import io.tidewatch.events.Durations;
 import io.tidewatch.events.RestorePoint;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param labels the team that the page is for. The links to the other lists keep it.
  * @param loadedAt when the page was opened, which a refresh does not change
  */
+@RecordBuilder
 public record Layout(
         String root,
         String self,
@@ -41,26 +43,14 @@ public record Layout(
         WrongForm form,
         LabelFilter labels,
         Instant loadedAt,
-        Instant now) {
+        Instant now)
+        implements LayoutBuilder.With {
     /** After this long, a storage check that a page asked for counts as not answered. */
     private static final Duration CHECK_TIME = Duration.ofSeconds(10);
 
     /** For a page about something that was last seen at that time. */
     Layout asOf(Instant lastSeen) {
-        return new Layout(
-                root,
-                self,
-                caller,
-                freshness.until(lastSeen),
-                firing,
-                newest,
-                unreachable,
-                receivers,
-                mayLogOut,
-                form,
-                labels,
-                loadedAt,
-                now);
+        return withFreshness(freshness.until(lastSeen));
     }
 
     /** False for an open page's refreshes. Storage is checked only at the first load, and a refresh shows the answer. */
