@@ -768,3 +768,5 @@ components:
         mayBeRunning: { type: boolean }
         reason: { type: [string, "null"] }
         command: { type: [string, "null"] }
+        claim: { type: boolean, description: Flink restores it only in CLAIM mode. }
+        awaitsCheck: { type: boolean, description: It is unverified because no check of storage has been answered. }

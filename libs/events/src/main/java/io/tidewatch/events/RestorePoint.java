@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param older it is not the job's last snapshot, so restoring it repeats more work
  * @param mayBeRunning the run, or another run of its job, is live or unreachable, so restoring could start the job twice
  * @param command a shell command that restores it, up to the job's jar
+ * @param claim Flink restores it only in CLAIM mode
+ * @param awaitsCheck it is unverified because no check of storage has been answered
  */
 @RecordBuilder
 public record RestorePoint(
@@ -27,7 +29,9 @@ public record RestorePoint(
         boolean older,
         boolean mayBeRunning,
         @Nullable String reason,
-        @Nullable String command)
+        @Nullable String command,
+        boolean claim,
+        boolean awaitsCheck)
         implements RestorePointBuilder.With {
     public enum Status {
         @JsonProperty("verified")

@@ -26,7 +26,6 @@ import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.fleet.runs.RunStore;
 import io.tidewatch.notification.fleet.runs.RunWithOrigin;
 import io.tidewatch.notification.restore.CheckStore;
-import io.tidewatch.notification.restore.RestorePoints;
 import io.tidewatch.settings.RecoverySettings;
 import io.tidewatch.settings.RuleDefinition;
 import java.time.Duration;
@@ -164,7 +163,7 @@ record RecoveryWork(Handle handle, Policies policies, Dispatcher dispatcher, Ins
                 run.name(),
                 run.report().jobId(),
                 requireNonNull(recovery.path()),
-                RestorePoints.needsClaimMode(facts.point()),
+                facts.point().claim(),
                 valid ? now.plus(Progress.VALID) : null,
                 now);
     }

@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import io.tidewatch.events.CheckAnswered;
 import io.tidewatch.events.RestorePoint;
+import io.tidewatch.events.RestorePointBuilder;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Snapshots;
 import io.tidewatch.events.Text;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.fleet.jobs.DefaultNames;
 import io.tidewatch.notification.fleet.runs.Run;
-import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A run's restore point, from what storage was found to hold or, failing that, from what the run reported. */
 public final class RestorePoints {
-    public static final String NOT_CHECKED = "Storage was not checked: the archive service has not answered.";
+    private static final String NOT_CHECKED = "Storage was not checked: the archive service has not answered.";
 
     /** Flink 1.20 added the name claimMode. This older name works from 1.15 to 2.3. */
     private static final String CLAIM = " --restoreMode CLAIM";
@@ -59,53 +59,47 @@ public final class RestorePoints {
         return run.snapshots().newestFirst().isEmpty() && !DefaultNames.isJobName(run.name());
     }
 
-    public static boolean needsClaimMode(RestorePoint point) {
-        return String.valueOf(point.reason()).contains(CHANGELOG);
-    }
-
     /** {@code earlier} is that earlier run, if there is one. */
     public static RestorePoint of(
             Run run, Optional<Run> earlier, Optional<CheckAnswered> check, boolean anotherRunIsLive) {
         Finding finding = find(run, earlier, check);
-        Instant checkedAt =
-                run.isSparkStream() ? null : check.map(CheckAnswered::checkedAt).orElse(null);
         boolean mayBeRunning = run.state().isLive() || anotherRunIsLive;
+        RestorePointBuilder point = RestorePointBuilder.builder()
+                .status(finding.status())
+                .runId(finding.holder())
+                .checkedAt(
+                        run.isSparkStream()
+                                ? null
+                                : check.map(CheckAnswered::checkedAt).orElse(null))
+                .mayBeRunning(mayBeRunning)
+                .awaitsCheck(
+                        check.isEmpty() && !run.isSparkStream() && finding.status() == RestorePoint.Status.UNVERIFIED);
         Snapshot snapshot = finding.snapshot();
         if (snapshot == null || snapshot.path() == null) {
-            return new RestorePoint(
-                    finding.status(),
-                    null,
-                    null,
-                    null,
-                    null,
-                    finding.holder(),
-                    checkedAt,
-                    false,
-                    mayBeRunning,
-                    finding.reason(),
-                    null);
+            return point.reason(finding.reason()).build();
         }
         boolean borrowed = !finding.holder().equals(run.id());
         boolean mayBeAnotherQuery = borrowed && DefaultNames.namesSinkTables(run.name());
         boolean changelog = check.filter(CheckAnswered::changelog).isPresent()
                 || usesChangelog(run)
                 || (borrowed && earlier.filter(RestorePoints::usesChangelog).isPresent());
-        return new RestorePoint(
-                mayBeAnotherQuery ? RestorePoint.Status.UNVERIFIED : finding.status(),
-                snapshot.path(),
-                snapshot.kind(),
-                snapshot.checkpointId(),
-                snapshot.completedAt(),
-                finding.holder(),
-                checkedAt,
-                finding.older(),
-                mayBeRunning,
-                sentences(
+        return point.status(mayBeAnotherQuery ? RestorePoint.Status.UNVERIFIED : finding.status())
+                .path(snapshot.path())
+                .kind(snapshot.kind())
+                .checkpointId(snapshot.checkpointId())
+                .completedAt(snapshot.completedAt())
+                .older(finding.older())
+                .reason(sentences(
                         finding.reason(),
                         mayBeAnotherQuery ? SAME_SINK : null,
                         changelog ? CHANGELOG : null,
-                        anotherRunIsLive ? ANOTHER_RUN_IS_LIVE : null),
-                mayBeRunning ? null : "flink run -s " + Text.shellWord(snapshot.path()) + (changelog ? CLAIM : ""));
+                        anotherRunIsLive ? ANOTHER_RUN_IS_LIVE : null))
+                .command(
+                        mayBeRunning
+                                ? null
+                                : "flink run -s " + Text.shellWord(snapshot.path()) + (changelog ? CLAIM : ""))
+                .claim(changelog)
+                .build();
     }
 
     private static Finding find(Run run, Optional<Run> earlier, Optional<CheckAnswered> check) {

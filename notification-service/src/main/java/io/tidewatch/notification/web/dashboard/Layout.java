@@ -7,7 +7,6 @@ import io.tidewatch.events.Durations;
 import io.tidewatch.events.RestorePoint;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.silences.Silence;
-import io.tidewatch.notification.restore.RestorePoints;
 import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Permissions;
 import jakarta.ws.rs.core.Response;
@@ -60,8 +59,7 @@ public record Layout(
 
     /** Whether the page has asked for the first check of this restore point, and the answer may still come. */
     public boolean isChecking(RestorePoint point) {
-        return String.valueOf(point.reason()).contains(RestorePoints.NOT_CHECKED)
-                && now.isBefore(loadedAt.plus(CHECK_TIME));
+        return point.awaitsCheck() && now.isBefore(loadedAt.plus(CHECK_TIME));
     }
 
     /** The same page with a parameter changed. It starts the list anew, unless that is the cursor. */
