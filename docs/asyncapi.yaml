@@ -243,6 +243,7 @@ components:
         outcome: { enum: [FINISHED, CANCELED, KILLED, FAILED, UNKNOWN] }
         diagnostics: { type: string }
         at: { $ref: "#/components/schemas/Time" }
+        vanished: { type: boolean, description: "The cluster is no longer listed, and the diagnostics only say so." }
     ClusterDiscovered:
       type: object
       properties:
@@ -740,6 +741,7 @@ components:
         task: { type: [string, "null"], description: "The task that failed. Left out where it is not known, as are the next two." }
         worker: { type: [string, "null"], description: That task's TaskManager. }
         labels: { type: object, additionalProperties: { type: string }, description: From Flink's failure enrichers. }
+        inference: { enum: [PROBABLY_STOPPED, UNEXPLAINED, null], description: "Set where the text is Tidewatch's own, and tells of no failure. Otherwise left out." }
     Category:
       enum: [user-code, data, dependency, memory, resources, worker-lost, checkpoint, state-incompatible, storage, credentials, external-system, unknown]
     Diagnosis:

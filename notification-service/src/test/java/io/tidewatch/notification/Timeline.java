@@ -134,7 +134,11 @@ public final class Timeline {
     }
 
     public Timeline end(Ending.Outcome outcome, String diagnostics) {
-        return say(new ClusterEnded(cluster, new Ending(outcome, diagnostics, time(second)), time(second)));
+        return end(Ending.of(outcome, diagnostics, time(second)));
+    }
+
+    public Timeline end(Ending ending) {
+        return say(new ClusterEnded(cluster, ending, time(second)));
     }
 
     public Timeline containers(int count) {

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param task the engine's name for the task that failed
  * @param worker that task's TaskManager or executor
  * @param labels what Flink's failure enrichers say of it
+ * @param inference set where the text is ours, and tells of no failure
  */
 @RecordBuilder
 public record Cause(
@@ -28,12 +29,20 @@ public record Cause(
         @Nullable Instant at,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String task,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String worker,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> labels)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> labels,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Inference inference)
         implements CauseBuilder.With {
     private static final int MAX_LABELS = 10;
     private static final String CAUSED_BY = "\nCaused by: ";
     private static final String CIRCULAR = "[CIRCULAR REFERENCE";
     private static final Pattern FIRST_FRAME = Pattern.compile("\n\t(at |\\.\\.\\. \\d|Suppressed: )|" + CAUSED_BY);
+
+    /** What we conclude of a run that went away with its cluster. */
+    public enum Inference {
+        /** It was healthy until then. */
+        PROBABLY_STOPPED,
+        UNEXPLAINED
+    }
 
     public Cause {
         summary = Text.message(requireNonNull(summary, "summary"));
@@ -55,7 +64,7 @@ public record Cause(
     /** From a stack trace, or from any text, which is then its own summary. */
     public static Cause of(String text, @Nullable Instant at) {
         String trace = text.replace("\r\n", "\n");
-        return new Cause(rootCause(trace), trace, at, null, null, Map.of());
+        return new Cause(rootCause(trace), trace, at, null, null, Map.of(), null);
     }
 
     /** The last "Caused by", whose message can span lines. Those of suppressed exceptions are indented. */

@@ -2,16 +2,16 @@ package io.tidewatch.events;
 
 import static java.util.Objects.requireNonNull;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 
-/** How a cluster ended, as YARN or Kubernetes reports it. */
-public record Ending(Outcome outcome, String diagnostics, Instant at) {
-    /** A poller's own words, for when Kubernetes or YARN has none. Stored runs are known by them. */
-    public static final String DELETED = "Its cluster was deleted from Kubernetes.";
-
-    public static final String FORGOTTEN =
-            "The ResourceManager no longer knows the application. It may have restarted without recovery.";
-
+/**
+ * How a cluster ended, as YARN or Kubernetes reports it.
+ *
+ * @param vanished it is no longer listed, and the diagnostics are a poller's own words for that
+ */
+@RecordBuilder
+public record Ending(Outcome outcome, String diagnostics, Instant at, boolean vanished) implements EndingBuilder.With {
     public enum Outcome {
         FINISHED,
         /** Through the engine. */
@@ -28,8 +28,11 @@ public record Ending(Outcome outcome, String diagnostics, Instant at) {
         at = Times.checked(at, "at");
     }
 
-    /** Whether these diagnostics tell of no failure, but only that the cluster is gone. */
-    public static boolean saysOnlyGone(String diagnostics) {
-        return diagnostics.isBlank() || diagnostics.equals(DELETED) || diagnostics.equals(FORGOTTEN);
+    public static Ending of(Outcome outcome, String diagnostics, Instant at) {
+        return new Ending(outcome, diagnostics, at, false);
+    }
+
+    public static Ending unlisted(String words, Instant at) {
+        return new Ending(Outcome.UNKNOWN, words, at, true);
     }
 }

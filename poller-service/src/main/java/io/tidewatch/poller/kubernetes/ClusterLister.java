@@ -47,8 +47,8 @@ final class ClusterLister {
             return entry.dropped(now);
         }
         Ending ending = present.stream().anyMatch(other -> isOtherHalf(deployment, other))
-                ? new Ending(Ending.Outcome.CANCELED, "The other half of its blue/green deployment took over.", now)
-                : new Ending(Ending.Outcome.UNKNOWN, Ending.DELETED, now);
+                ? Ending.of(Ending.Outcome.CANCELED, "The other half of its blue/green deployment took over.", now)
+                : Ending.unlisted("Its cluster was deleted from Kubernetes.", now);
         return new ClusterDiscovered(entry.cluster(), 0, ending, false, now);
     }
 

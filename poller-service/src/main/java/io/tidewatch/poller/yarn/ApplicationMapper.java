@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Maps YARN's application reports to entries of the work list. */
 record ApplicationMapper(String source, SourceSettings.Filter filter) {
+    private static final String FORGOTTEN =
+            "The ResourceManager no longer knows the application. It may have restarted without recovery.";
+
     /** Ignored, because a restarted ResourceManager briefly shows these states even for ended applications. */
     private static final Set<String> NOT_ADMITTED = Set.of("NEW", "NEW_SAVING", "SUBMITTED");
 
@@ -51,8 +54,7 @@ record ApplicationMapper(String source, SourceSettings.Filter filter) {
     /** For one that the ResourceManager no longer knows. */
     static ClusterDiscovered forgotten(ClusterDiscovered known, Instant now) {
 
-        return new ClusterDiscovered(
-                known.cluster(), 0, new Ending(Ending.Outcome.UNKNOWN, Ending.FORGOTTEN, now), false, now);
+        return new ClusterDiscovered(known.cluster(), 0, Ending.unlisted(FORGOTTEN, now), false, now);
     }
 
     private Cluster cluster(YarnApplication report, @Nullable Cluster known, Lookups lookups, Instant now) {
@@ -116,6 +118,6 @@ record ApplicationMapper(String source, SourceSettings.Filter filter) {
         String diagnostics = report.hidden()
                 ? "YARN's ACLs hide the application's diagnostics. " + YarnApplication.VIEW_RIGHTS + "."
                 : report.diagnostics();
-        return outcome == null ? null : new Ending(outcome, diagnostics, report.finishedAt());
+        return outcome == null ? null : Ending.of(outcome, diagnostics, report.finishedAt());
     }
 }

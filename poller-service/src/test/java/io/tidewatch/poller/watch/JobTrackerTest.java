@@ -29,8 +29,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class JobTrackerTest {
     private static final Instant START = Instant.parse("2026-03-01T12:00:00Z");
-    private static final Cause EARLIER = new Cause("Earlier", "trace", START, null, null, Map.of());
-    private static final Cause FATAL = new Cause("Fatal", "trace", START.plusSeconds(99), null, null, Map.of());
+    private static final Cause EARLIER = new Cause("Earlier", "trace", START, null, null, Map.of(), null);
+    private static final Cause FATAL = new Cause("Fatal", "trace", START.plusSeconds(99), null, null, Map.of(), null);
 
     private JobTracker watch = JobTracker.first(row(JobState.RUNNING, 0), at(0), Duration.ZERO);
 
@@ -137,7 +137,7 @@ class JobTrackerTest {
     }
 
     private static Cause inATask(Cause cause) {
-        return new Cause(cause.summary(), cause.trace(), cause.at(), "parse (1/1)", "n7:1", Map.of());
+        return new Cause(cause.summary(), cause.trace(), cause.at(), "parse (1/1)", "n7:1", Map.of(), null);
     }
 
     @Test

@@ -40,9 +40,10 @@ final class JobLost extends ClusterRule {
         String cause = ending == null || ending.diagnostics().isBlank()
                 ? "The cluster no longer lists the job. Its JobManager may have restarted without high availability."
                 : Text.message(ending.diagnostics());
-        Cause failure = ending == null || Ending.saysOnlyGone(ending.diagnostics())
-                ? null
-                : Cause.of(ending.diagnostics(), null);
+        Cause failure =
+                ending == null || ending.vanished() || ending.diagnostics().isBlank()
+                        ? null
+                        : Cause.of(ending.diagnostics(), null);
         if (ending != null && ending.at().equals(noticedAt(first)) && first.rootCause() != null) {
             cause = first.rootCause();
             failure = first.failure().orElse(null);

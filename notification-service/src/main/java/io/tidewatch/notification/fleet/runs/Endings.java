@@ -18,13 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a cluster's end means for the jobs that it could no longer report. */
 public final class Endings {
-    /** It is stored as the run's cause, and the rules know such a run by it. */
-    static final String PROBABLY_STOPPED =
+    private static final String HEALTHY =
             "It was healthy until its cluster ended without an outcome. It was probably stopped.";
-
-    private static final String MAY_HAVE_FAILED = "Its cluster ended without an outcome. It may have failed, since ";
-    private static final String UNSTEADY = "it was not running steadily";
-    private static final String NO_ANSWER = "it had not answered for over a minute: ";
 
     /** A run that restarted this shortly before the end may have used up its restarts. */
     private static final Duration RECENT_RESTART = Duration.ofMinutes(10);
@@ -44,7 +39,7 @@ public final class Endings {
                 : polledUntilNow ? event.observedAt() : before.answeredAt();
         Ending said = event.ending();
         Instant at = earliest != null && said.at().isBefore(earliest) ? earliest : said.at();
-        return new Ending(said.outcome(), said.diagnostics(), at.isAfter(event.observedAt()) ? event.observedAt() : at);
+        return said.withAt(at.isAfter(event.observedAt()) ? event.observedAt() : at);
     }
 
     /** Where the cluster's end says nothing of the outcome, the run's last reports may. Empty for any other end. */
@@ -67,57 +62,49 @@ public final class Endings {
         if (!hidden) {
             return Optional.empty();
         }
-        Optional<String> trouble = trouble(run, before, ending);
-        Cause said = Cause.of(trouble.map(MAY_HAVE_FAILED::concat).orElse(PROBABLY_STOPPED), ending.at());
-        Cause cause = lastFailure(run)
-                .filter(unused -> !isOurOwn(said))
-                .map(last -> last.withSummary(said.summary()).withAt(said.at()))
-                .orElse(said);
+        Optional<Cause> trouble = trouble(run, before, ending);
+        Cause cause = trouble.orElse(Cause.of(HEALTHY, null).withInference(Cause.Inference.PROBABLY_STOPPED))
+                .withAt(ending.at());
         boolean alerts = mayAlert && (trouble.isPresent() || !stoppedWithSavepoint(run, ending));
         return Optional.of(run.endedAs(
                 run.report().endedAs(JobState.LOST, ending.at(), cause), ending.at(), before.answeredAt(), alerts));
     }
 
-    /** Whether it has only our words, and none of the engine's. Our own failure to connect is no failure of the job. */
-    static boolean isOurOwn(Cause cause) {
-        return cause.summary().equals(PROBABLY_STOPPED)
-                || Ending.saysOnlyGone(cause.trace())
-                || cause.summary().equals(MAY_HAVE_FAILED + UNSTEADY + ".")
-                || cause.summary().startsWith(MAY_HAVE_FAILED + NO_ANSWER);
-    }
-
-    /** The one that {@link #trouble} quotes, with its whole trace. */
-    private static Optional<Cause> lastFailure(Run run) {
+    /** Why the run may have failed. Our own failure to connect is no failure of the job. */
+    private static Optional<Cause> trouble(Run run, ClusterState before, Ending ending) {
         Streaming streaming = run.report().vitals().streaming();
         if (streaming != null && !streaming.failedQueries().isEmpty()) {
-            return Optional.ofNullable(streaming.failedQueries().get(0).trace()).map(trace -> Cause.of(trace, null));
+            Streaming.FailedQuery query = streaming.failedQueries().get(0);
+            return Optional.of(quoting("a query had failed: " + query.error(), traced(query.trace())));
         }
-        if (streaming != null
-                && streaming.batches() != null
-                && streaming.batches().failure() != null) {
-            return Optional.ofNullable(streaming.batches().failureTrace()).map(trace -> Cause.of(trace, null));
-        }
-        return run.failure();
-    }
-
-    private static Optional<String> trouble(Run run, ClusterState before, Ending ending) {
-        Streaming streaming = run.report().vitals().streaming();
-        if (streaming != null && !streaming.failedQueries().isEmpty()) {
-            return Optional.of(
-                    "a query had failed: " + streaming.failedQueries().get(0).error());
-        }
-        if (streaming != null
-                && streaming.batches() != null
-                && streaming.batches().failure() != null) {
-            return Optional.of("a batch had failed: " + streaming.batches().failure());
+        Streaming.Batches batches = streaming == null ? null : streaming.batches();
+        if (batches != null && batches.failure() != null) {
+            return Optional.of(quoting("a batch had failed: " + batches.failure(), traced(batches.failureTrace())));
         }
         if (!run.report().works()
                 || run.health().restarts().times().stream().anyMatch(ending.at().minus(RECENT_RESTART)::isBefore)) {
-            return Optional.of(UNSTEADY + (run.rootCause() == null ? "." : ": " + run.rootCause()));
+            return Optional.of(
+                    run.rootCause() == null
+                            ? unexplained("it was not running steadily.")
+                            : quoting("it was not running steadily: " + run.rootCause(), run.failure()));
         }
         return Optional.ofNullable(before.unreachable())
                 .filter(down -> down.since().plus(CLEAN_EXIT).isBefore(ending.at()))
-                .map(down -> NO_ANSWER + down.cause());
+                .map(down -> unexplained("it had not answered for over a minute: " + down.cause()));
+    }
+
+    /** With the whole trace of the failure that the reason quotes, if that is known. */
+    private static Cause quoting(String reason, Optional<Cause> failure) {
+        Cause said = Cause.of("Its cluster ended without an outcome. It may have failed, since " + reason, null);
+        return failure.map(last -> last.withSummary(said.summary())).orElse(said);
+    }
+
+    private static Cause unexplained(String reason) {
+        return quoting(reason, Optional.empty()).withInference(Cause.Inference.UNEXPLAINED);
+    }
+
+    private static Optional<Cause> traced(@Nullable String trace) {
+        return Optional.ofNullable(trace).map(text -> Cause.of(text, null));
     }
 
     /** A job that had gone on after its savepoint would soon have taken another checkpoint. */
@@ -159,6 +146,6 @@ public final class Endings {
         String said = ending.diagnostics().isBlank()
                 ? "The application ended, and YARN has no diagnostics. See its logs."
                 : ending.diagnostics();
-        return Cause.of(said, ending.at());
+        return Cause.of(said, ending.at()).withInference(ending.vanished() ? Cause.Inference.UNEXPLAINED : null);
     }
 }

@@ -92,7 +92,9 @@ public record Run(
 
     /** It went away with its cluster, with no outcome and no sign of a failure. */
     public boolean endedWhileHealthy() {
-        return state() == JobState.LOST && Endings.PROBABLY_STOPPED.equals(rootCause());
+        return state() == JobState.LOST
+                && report.cause() != null
+                && report.cause().inference() == Cause.Inference.PROBABLY_STOPPED;
     }
 
     /** It stands for a job whose name was never known, so any later run of its application succeeds it. */
@@ -134,7 +136,7 @@ public record Run(
         boolean stopped = state() == JobState.CANCELED || state() == JobState.FINISHED;
         return Optional.ofNullable(report.cause())
                 .filter(cause -> !(stopped && Objects.equals(cause.at(), report.endedAt())))
-                .filter(cause -> !Endings.isOurOwn(cause));
+                .filter(cause -> cause.inference() == null && !cause.trace().isBlank());
     }
 
     public long durationMs(Instant now) {

@@ -40,7 +40,7 @@ class AlertDiagnosisTest {
     }
 
     private static Cause on(String worker, String trace) {
-        return new Cause(trace, trace, null, "parse (1/4)", worker, Map.of());
+        return new Cause(trace, trace, null, "parse (1/4)", worker, Map.of(), null);
     }
 
     @Test
@@ -73,7 +73,9 @@ class AlertDiagnosisTest {
         timeline.on(new Cluster("west", "west", "flink", "http://jm")).report(Job.running("b", "b", 0));
         timeline.at(11).live();
         timeline.on(new Cluster("north", "north", "flink", "http://jm")).report(Job.running("c", "c", 0));
-        timeline.end(Ending.Outcome.UNKNOWN, Ending.DELETED).at(100).heartbeat();
+        timeline.end(Ending.unlisted("Its cluster was deleted from Kubernetes.", Timeline.time(20)))
+                .at(100)
+                .heartbeat();
 
         assertThat(titles()).containsExactlyInAnyOrder("job-lost Heap trouble", "job-lost null", "job-lost null");
     }

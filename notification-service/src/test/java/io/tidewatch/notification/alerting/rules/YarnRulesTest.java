@@ -198,7 +198,7 @@ class YarnRulesTest {
         timeline.at(100)
                 .newPoller()
                 .say(new ClusterEnded(
-                        application(1, "etl"), new Ending(Ending.Outcome.FAILED, AM_DIED, time(50)), time(100)));
+                        application(1, "etl"), Ending.of(Ending.Outcome.FAILED, AM_DIED, time(50)), time(100)));
         assertThat(timeline.runs()).hasSize(1);
         assertThat(timeline.told()).isEmpty();
     }
@@ -252,7 +252,7 @@ class YarnRulesTest {
     void theResourceManagersClockNeitherHidesAKillNorMovesItsAlert(int skew) {
         timeline.report(ORDERS).live("a").at(10).missed().at(12);
         timeline.say(new ClusterEnded(
-                application(1, "etl"), new Ending(Ending.Outcome.KILLED, "", time(10 + skew)), time(12)));
+                application(1, "etl"), Ending.of(Ending.Outcome.KILLED, "", time(10 + skew)), time(12)));
 
         assertThat(timeline.at(609).heartbeat().told()).isEmpty();
         assertThat(timeline.at(612).heartbeat().told()).containsExactly("job-killed firing");
