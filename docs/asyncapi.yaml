@@ -319,6 +319,7 @@ components:
               subject: { type: string }
               since: { $ref: "#/components/schemas/Time" }
               cause: { type: string }
+              source: { type: [string, "null"], description: "Its name, if it is a source." }
         observedAt: { $ref: "#/components/schemas/Time" }
         settings:
           type: [object, "null"]

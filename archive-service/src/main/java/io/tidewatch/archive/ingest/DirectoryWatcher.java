@@ -79,7 +79,7 @@ final class DirectoryWatcher {
             return Optional.empty();
         }
         return Optional.of(new Heartbeat.BlindSpot(
-                "archive directory " + name, since, requireNonNullElse(cause, "its listing does not end")));
+                "archive directory " + name, since, requireNonNullElse(cause, "its listing does not end"), null));
     }
 
     void run() throws InterruptedException {

@@ -20,12 +20,17 @@ public record Heartbeat(
     public static final String ARCHIVE = "archive-service";
     public static final String TOKEN = "token-service";
 
-    /** Something that the service should be reading, and cannot. */
-    public record BlindSpot(String subject, Instant since, String cause) {
+    /** Something that the service should be reading, and cannot. {@code source} is set if that is a source. */
+    public record BlindSpot(
+            String subject,
+            Instant since,
+            String cause,
+            @Nullable String source) {
         public BlindSpot {
             subject = Text.name(requireNonNull(subject, "subject"));
             since = Times.checked(since, "since");
             cause = Text.message(requireNonNull(cause, "cause"));
+            source = source == null ? null : Text.name(source);
         }
     }
 

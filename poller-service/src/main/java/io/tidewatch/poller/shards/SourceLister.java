@@ -84,7 +84,7 @@ final class SourceLister {
         if (blindSpot == null) {
             LOG.warnf("Cannot list source %s: %s", name, cause);
         }
-        blindSpot =
-                new Heartbeat.BlindSpot("source " + name, blindSpot == null ? loop.now() : blindSpot.since(), cause);
+        blindSpot = new Heartbeat.BlindSpot(
+                "source " + name, blindSpot == null ? loop.now() : blindSpot.since(), cause, name);
     }
 }

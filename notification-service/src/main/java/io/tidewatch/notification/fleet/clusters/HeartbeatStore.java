@@ -30,9 +30,10 @@ public record HeartbeatStore(Handle handle) {
                 .map(json -> Json.read(json, Heartbeat.class))
                 .filter(heartbeat -> heartbeat.service().equals(Heartbeat.POLLER))
                 .list();
+        // A poller that does not say which source it cannot list may mean this one.
         boolean blind = polling.stream()
                 .flatMap(heartbeat -> heartbeat.blindSpots().stream())
-                .anyMatch(spot -> spot.subject().equals("source " + source));
+                .anyMatch(spot -> spot.source() == null || spot.source().equals(source));
         return polling.stream().map(Heartbeat::observedAt).min(naturalOrder()).filter(unused -> !blind);
     }
 
