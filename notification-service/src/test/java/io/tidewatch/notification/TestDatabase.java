@@ -4,6 +4,8 @@ import io.tidewatch.database.RecordMapping;
 import io.tidewatch.stack.MigratedPostgres;
 import io.tidewatch.stack.Postgres;
 import java.sql.SQLException;
+import org.flywaydb.core.Flyway;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
 /** One real PostgreSQL for all tests of this module, emptied for each. */
@@ -25,6 +27,19 @@ public final class TestDatabase {
     /** Each handle is a new connection, for tests of transactions that run side by side. */
     public static Jdbi separateConnections() {
         return Jdbi.create(() -> POSTGRES.connect("postgres")).installPlugin(new RecordMapping());
+    }
+
+    /** Brings a schema to a version, such as 6 or latest, and connects to it. */
+    static Handle migrated(String schema, String version) {
+        Flyway.configure()
+                .dataSource(POSTGRES.jdbcUrl("postgres"), POSTGRES.username(), POSTGRES.password())
+                .schemas(schema)
+                .target(version)
+                .load()
+                .migrate();
+        Handle handle = separateConnections().open();
+        handle.execute("SET search_path = " + schema);
+        return handle;
     }
 
     public static Jdbi emptied() {

@@ -120,7 +120,7 @@ public final class Timeline {
     public Timeline acknowledge(String rule) {
         jdbi.useTransaction(handle -> dispatcher.acknowledge(
                 handle,
-                Collections.max(new AlertStore(handle).openOf(rule, null), comparing(AlertRecord::startedAt)),
+                Collections.max(new AlertStore(handle).open(rule, null), comparing(AlertRecord::startedAt)),
                 null,
                 null,
                 time(second)));

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import io.tidewatch.events.Diagnosis.Category;
 import io.tidewatch.events.Ids;
 import io.tidewatch.events.Severity;
-import io.tidewatch.notification.alerting.rules.GrantRule;
 import io.tidewatch.notification.alerting.silences.Selector;
 import io.tidewatch.notification.fleet.Diagnoses;
 import io.tidewatch.notification.fleet.jobs.JobAttributes;
@@ -82,9 +81,7 @@ public record AlertPolicy(
 
     /** No report would ever resolve such an alert. */
     public boolean isAboutARemovedGrant(AlertRecord alert) {
-        return alert.cluster() == null
-                && alert.subject().startsWith(GrantRule.SUBJECT)
-                && !grants.contains(alert.subject().substring(GrantRule.SUBJECT.length()));
+        return alert.grantName() != null && !grants.contains(alert.grantName());
     }
 
     public boolean routesByCategory() {

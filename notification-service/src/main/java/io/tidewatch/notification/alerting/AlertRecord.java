@@ -6,7 +6,6 @@ import io.tidewatch.events.Cause;
 import io.tidewatch.events.Ids;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.messages.AlertPresenter;
-import io.tidewatch.notification.alerting.routing.Storms;
 import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.settings.RuleDefinition;
 import java.time.Duration;
@@ -21,10 +20,16 @@ import org.jspecify.annotations.Nullable;
  * An alert as it is stored. {@link AlertPresenter} adds what is known of its runs.
  *
  * @param rule may be one that only a later release knows
- * @param subject what it is about. A rule has at most one open alert for a subject.
+ * @param subject what it is about. A rule has at most one open alert for a subject. It is only compared, and never parsed.
+ * @param episode tells it from the earlier and later alerts of its rule about the same run or job. Otherwise empty.
+ * @param job set by the rules that compare the runs of a job
+ * @param blindSpots for monitor-blind, the services that are silent or what cannot be read
+ * @param isStorm it only groups other alerts
  * @param cause null where the cause is its run's, which may still arrive
  * @param heldUntil nothing is sent before then, unless its runs' causes and restore points arrive sooner
+ * @param storm the storm that groups it
  * @param muted why nothing is being sent
+ * @param silence the one that mutes it
  * @param failure what is diagnosed, where {@code cause} is the engine's text and not our own
  */
 @RecordBuilder
@@ -34,6 +39,12 @@ public record AlertRecord(
         Severity severity,
         @Nullable String cluster,
         String subject,
+        String episode,
+        @Nullable Variant variant,
+        @Nullable UUID job,
+        @Nullable String grantName,
+        List<String> blindSpots,
+        boolean isStorm,
         String summary,
         @Nullable String cause,
         List<UUID> runs,
@@ -43,10 +54,21 @@ public record AlertRecord(
         @Nullable Instant resolvedAt,
         @Nullable UUID storm,
         @Nullable String muted,
+        @Nullable UUID silence,
         @Nullable Instant acknowledgedAt,
         @Nullable Cause failure)
         implements AlertRecordBuilder.With {
     public static final Duration MAX_HOLD = Duration.ofSeconds(4);
+
+    /** A rule's special case, which resolves on other terms than its usual alert. */
+    public enum Variant {
+        /** Of cluster-unreachable. */
+        FLAPPING,
+        /** Of jobmanager-failing. */
+        CRASH_LOOP,
+        /** Of no-records. */
+        BACKLOG
+    }
 
     /** A new alert, still without words and runs. */
     public static AlertRecord of(
@@ -63,6 +85,8 @@ public record AlertRecord(
                 .severity(severity)
                 .cluster(cluster)
                 .subject(subject)
+                .episode("")
+                .blindSpots(List.of())
                 .summary("")
                 .runs(List.of())
                 .labels(labels)
@@ -112,10 +136,6 @@ public record AlertRecord(
 
     public boolean isOf(RuleDefinition definition) {
         return rule.equals(definition.toString());
-    }
-
-    public boolean isStorm() {
-        return cluster == null && subject.startsWith(Storms.SUBJECT);
     }
 
     /** Those that a message lists, each with its restore point. */

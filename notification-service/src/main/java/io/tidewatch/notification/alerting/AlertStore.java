@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
@@ -27,7 +28,10 @@ public record AlertStore(Handle handle) {
 
     /** {@code next} is when to decide again who is notified. */
     public record Review(
-            UUID id, @Nullable String muted, @Nullable Instant next) {}
+            UUID id,
+            @Nullable String muted,
+            @Nullable UUID silence,
+            @Nullable Instant next) {}
 
     /** Until the transaction ends. Only one transaction at a time counts storms and decides on repeats. */
     public void lock() {
@@ -51,10 +55,8 @@ public record AlertStore(Handle handle) {
         return runs.isEmpty() ? List.of() : list(handle.select(sql.formatted(OPEN), Sql.uuids(runs), names(rules)));
     }
 
-    /** For rules whose subjects start with a job's id. */
     public List<AlertRecord> openAboutJobs(Collection<UUID> jobs, List<? extends Rule> rules) {
-        return list(handle.select(
-                OPEN + "rule = ANY(?) AND left(subject, 36) = ANY(CAST(? AS text[]))", names(rules), Sql.uuids(jobs)));
+        return list(handle.select(OPEN + "rule = ANY(?) AND job = ANY(?)", names(rules), Sql.uuids(jobs)));
     }
 
     /** Whether an open alert, other than advice, is about this job being down, or about not seeing its source. */
@@ -87,29 +89,37 @@ public record AlertStore(Handle handle) {
     }
 
     public List<AlertRecord> openOf(RuleDefinition rule) {
-        return openOf(rule.toString(), null);
+        return list(handle.select(OPEN + "rule = ?", rule.toString()));
     }
 
-    /** For every subject, if that is null. */
-    public List<AlertRecord> openOf(String rule, @Nullable String subject) {
-        return list(handle.select(OPEN + "rule = ? AND subject = coalesce(?, subject)", rule, subject));
+    public List<AlertRecord> openOf(RuleDefinition rule, String subject) {
+        return list(handle.select(OPEN + "rule = ? AND subject = ?", rule.toString(), subject));
     }
 
-    public List<AlertRecord> openOnNoCluster(String subject) {
-        return list(handle.select(OPEN + "cluster IS NULL AND subject = ?", subject));
+    /** The one that would group this alert. */
+    public Optional<AlertRecord> openStormFor(AlertRecord member) {
+        String sql = OPEN + "is_storm AND rule = ? AND severity = ? AND labels ->> 'source' = ?";
+        return list(handle.select(
+                        sql, member.rule(), member.severity(), member.labels().source()))
+                .stream()
+                .findFirst();
+    }
+
+    public List<AlertRecord> openAboutGrant(String name) {
+        return list(handle.select(OPEN + "grant_name = ?", name));
     }
 
     /** With null for both, all. Storms come last, since they depend on their alerts. */
     public List<AlertRecord> open(@Nullable String rule, @Nullable String source) {
         return list(handle.select(
                 OPEN
-                        + "rule = coalesce(?, rule) AND coalesce(labels ->> 'source' = ?, true) ORDER BY cluster IS NULL, started_at",
+                        + "rule = coalesce(?, rule) AND coalesce(labels ->> 'source' = ?, true) ORDER BY is_storm, started_at",
                 rule,
                 source));
     }
 
     public List<AlertRecord> dueForReview(Instant now, int limit) {
-        return list(handle.select(OPEN + "review_at <= ? ORDER BY cluster IS NULL, started_at LIMIT ?", now, limit));
+        return list(handle.select(OPEN + "review_at <= ? ORDER BY is_storm, started_at LIMIT ?", now, limit));
     }
 
     public List<AlertRecord> openAboutAny(Collection<UUID> runs) {
@@ -193,8 +203,10 @@ public record AlertStore(Handle handle) {
     /** Returns those that did not exist yet. */
     public List<AlertRecord> add(List<AlertRecord> alerts) {
         return changed(alerts, Sql.batch(handle, """
-                INSERT INTO alert (id, rule, severity, cluster, subject, summary, cause, runs, started_at, held_until, labels, failure)
-                VALUES (:id, :rule, :severity, :cluster, :subject, :summary, :cause, :runs, :startedAt, :heldUntil, :labels, :failure)
+                INSERT INTO alert (id, rule, severity, cluster, subject, summary, cause, runs, started_at, held_until, labels, failure,
+                    episode, variant, job, grant_name, blind_spots, is_storm)
+                VALUES (:id, :rule, :severity, :cluster, :subject, :summary, :cause, :runs, :startedAt, :heldUntil, :labels, :failure,
+                    :episode, :variant, CAST(:job AS uuid), :grantName, :blindSpots, :isStorm)
                 ON CONFLICT DO NOTHING
                 """, alerts));
     }
@@ -238,7 +250,7 @@ public record AlertStore(Handle handle) {
     public void saveReviews(List<Review> reviews) {
         Sql.batch(
                 handle,
-                "UPDATE alert SET muted = :muted, review_at = :next WHERE id = :id AND (muted, review_at) IS DISTINCT FROM (:muted, CAST(:next AS timestamptz))",
+                "UPDATE alert SET muted = :muted, silence = CAST(:silence AS uuid), review_at = :next WHERE id = :id AND (muted, review_at) IS DISTINCT FROM (:muted, CAST(:next AS timestamptz))",
                 reviews);
     }
 

@@ -29,16 +29,23 @@ public record TimelineStore(Handle handle) {
         RESOLVED
     }
 
+    /** {@code silence} is the one that began or ended to mute the alert. */
     public record NewEntry(
             UUID alert,
             Kind kind,
             @Nullable String receiver,
             @Nullable String by,
-            @Nullable String detail) {}
+            @Nullable String detail,
+            @Nullable UUID silence) {
+        public NewEntry(
+                UUID alert, Kind kind, @Nullable String receiver, @Nullable String by, @Nullable String detail) {
+            this(alert, kind, receiver, by, detail, null);
+        }
+    }
 
     public void add(List<NewEntry> entries, Instant now) {
         String sql =
-                "INSERT INTO alert_event (alert, at, kind, receiver, actor, detail) VALUES (:alert, :now, lower(:kind), :receiver, :by, :detail)";
+                "INSERT INTO alert_event (alert, at, kind, receiver, actor, detail, silence) VALUES (:alert, :now, lower(:kind), :receiver, :by, :detail, CAST(:silence AS uuid))";
         Sql.batch(handle, sql, entries, (row, entry) -> row.bindMethods(entry).bind("now", now));
     }
 

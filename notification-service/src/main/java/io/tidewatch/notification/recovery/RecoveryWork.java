@@ -104,7 +104,7 @@ record RecoveryWork(Handle handle, Policies policies, Dispatcher dispatcher, Ins
                 recoveries.ofJob(run.job()).stream()
                         .filter(other -> !other.id().equals(recovery.id()))
                         .toList(),
-                new SilenceStore(handle).muter(alerting, now).of(failure).map(mute -> Muter.wordsOf(mute.reason())),
+                new SilenceStore(handle).muter(alerting, now).of(failure).map(Muter.Mute::words),
                 recoveries.countStarting(recovery.source(), recovery.id()));
     }
 
@@ -229,7 +229,7 @@ record RecoveryWork(Handle handle, Policies policies, Dispatcher dispatcher, Ins
     /** Its alert resolves when the job is well again. */
     private Recovery reviewAlert(Recovery recovery, Run run) {
         List<AlertRecord> open = new AlertStore(handle)
-                .openOf(RuleDefinition.RECOVERY_FAILED.toString(), recovery.id().toString());
+                .openOf(RuleDefinition.RECOVERY_FAILED, recovery.id().toString());
         boolean well = recovery.step() == Recovery.Step.SUCCEEDED
                 || new JobRunStore(handle)
                         .liveOrLater(run)

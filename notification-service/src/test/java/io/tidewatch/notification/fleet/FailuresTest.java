@@ -62,20 +62,6 @@ class FailuresTest {
     }
 
     @Test
-    void runsThatNothingWasCountedForCountOnceEach() {
-        timeline.at(10)
-                .report(JOB.failed("Boom 1"))
-                .at(30)
-                .report(Job.running("b", "orders", 20).failed("Boom 2"));
-        timeline.jdbi.useHandle(handle -> handle.execute("DELETE FROM failure"));
-        assertThat(timesBefore()).isEqualTo(1);
-
-        timeline.at(50).report(Job.running("c", "orders", 40).failed("Boom 3"));
-
-        assertThat(timesBefore()).isEqualTo(2);
-    }
-
-    @Test
     void aReportWithoutTheTaskKeepsTheOneThatIsKnown() {
         Cause bare = refused("No", "com.db", 10);
         timeline.at(10)

@@ -59,7 +59,7 @@ record JobEvaluation(
                             watchedSince.getOrDefault(cluster.cluster().source(), Instant.MAX),
                             new RuleClock(knownUntil.apply(cluster)),
                             open.stream()
-                                    .filter(alert -> alert.subject().startsWith(job.getKey() + "@"))
+                                    .filter(alert -> job.getKey().equals(alert.job()))
                                     .toList(),
                             factory.apply(cluster),
                             new CheckStore(handle)::restorePoint,

@@ -20,6 +20,7 @@ import io.tidewatch.notification.fleet.jobs.JobNames;
 import io.tidewatch.notification.fleet.jobs.JobStore;
 import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.fleet.runs.RunStore;
+import io.tidewatch.settings.RuleDefinition;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -88,17 +89,18 @@ public final class RuleEvaluator {
     }
 
     public void evaluate(Handle handle, ArchiveEvent event, Instant now) {
-        GeneralContext context = about(handle, ArchiveUnreadable.subject(event), now);
+        GeneralContext context = about(
+                new AlertStore(handle).openOf(RuleDefinition.ARCHIVE_UNREADABLE, ArchiveUnreadable.subject(event)),
+                now);
         dispatcher.record(handle, new ArchiveUnreadable().evaluate(event, context), now);
     }
 
     public void evaluate(Handle handle, TokenReport report, Instant now) {
-        GeneralContext context = about(handle, GrantRule.SUBJECT + report.grant(), now);
+        GeneralContext context = about(new AlertStore(handle).openAboutGrant(report.grant()), now);
         Rules.ofKind(GrantRule.class).forEach(rule -> dispatcher.record(handle, rule.evaluate(report, context), now));
     }
 
-    private GeneralContext about(Handle handle, String subject, Instant now) {
-        List<AlertRecord> open = new AlertStore(handle).openOnNoCluster(subject);
+    private GeneralContext about(List<AlertRecord> open, Instant now) {
         return new GeneralContext(open, dispatcher.policy().get(), now);
     }
 }

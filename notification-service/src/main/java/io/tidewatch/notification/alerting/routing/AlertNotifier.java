@@ -183,7 +183,8 @@ final class AlertNotifier {
             Optional<Muter.Mute> mute = muter.of(alert);
             String reason = mute.map(Muter.Mute::reason).orElse(null);
             if (!Objects.equals(reason, alert.muted())) {
-                timeline.add(mute.map(muted -> new NewEntry(alert.id(), Kind.MUTED, null, muted.by(), reason))
+                timeline.add(mute.map(muted ->
+                                new NewEntry(alert.id(), Kind.MUTED, null, muted.by(), reason, muted.silence()))
                         .orElseGet(() -> unmuted(alert)));
                 if (reason == null) {
                     // What came while it was muted has not been sent.
@@ -201,7 +202,10 @@ final class AlertNotifier {
             plan.first().forEach(receiver -> sendFirst(alert, receiver));
             plan.again().forEach(receiver -> repeat(alert, receiver));
             reviews.add(new AlertStore.Review(
-                    alert.id(), reason, alert.isStorm() ? now.plus(Heartbeat.INTERVAL) : plan.next()));
+                    alert.id(),
+                    reason,
+                    mute.map(Muter.Mute::silence).orElse(null),
+                    alert.isStorm() ? now.plus(Heartbeat.INTERVAL) : plan.next()));
             if (!plan.first().isEmpty() || !plan.again().isEmpty()) {
                 sent.add(alert);
             }
@@ -212,14 +216,14 @@ final class AlertNotifier {
     }
 
     private NewEntry unmuted(AlertRecord alert) {
-        Optional<Silence> ended =
-                Optional.ofNullable(alert.muted()).flatMap(Muter::silenceIn).flatMap(new SilenceStore(handle)::byId);
+        Optional<Silence> ended = Optional.ofNullable(alert.silence()).flatMap(new SilenceStore(handle)::byId);
         return new NewEntry(
                 alert.id(),
                 Kind.UNMUTED,
                 null,
                 ended.map(Silence::endedBy).orElse(null),
-                ended.isPresent() ? alert.muted() : null);
+                ended.isPresent() ? alert.muted() : null,
+                alert.silence());
     }
 
     private void save() {
@@ -272,14 +276,12 @@ final class AlertNotifier {
     }
 
     private AlertRecord openStorm(AlertRecord member) {
-        return alerts.openOf(member.rule(), Storms.subjectFor(member)).stream()
-                .findFirst()
-                .orElseGet(() -> {
-                    AlertRecord storm = Storms.beginningWith(member, now);
-                    alerts.reviewAt(alerts.add(List.of(storm)), now.plus(GROUP_WAIT));
-                    announce(storm, now.plus(GROUP_WAIT));
-                    return storm;
-                });
+        return alerts.openStormFor(member).orElseGet(() -> {
+            AlertRecord storm = Storms.beginningWith(member, now);
+            alerts.reviewAt(alerts.add(List.of(storm)), now.plus(GROUP_WAIT));
+            announce(storm, now.plus(GROUP_WAIT));
+            return storm;
+        });
     }
 
     /** A repeat waits for a new check of its restore points. It is skipped while the receiver has not taken the last message. */

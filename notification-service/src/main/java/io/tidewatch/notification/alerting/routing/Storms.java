@@ -5,7 +5,6 @@ import io.tidewatch.events.StormGroup;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
 import io.tidewatch.notification.alerting.rules.Wording;
-import io.tidewatch.settings.RuleDefinition;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
@@ -13,22 +12,14 @@ import java.util.stream.Stream;
 
 /** A storm is an alert that groups many alerts of one rule, severity and source. Its runs and summary come from those. */
 public final class Storms {
-    public static final String SUBJECT = "storm ";
-
     private Storms() {}
-
-    /** The default severity is left out, so that storms stored by release 0.1.0 keep their subject. */
-    static String subjectFor(AlertRecord member) {
-        boolean usual = RuleDefinition.named(member.rule())
-                .filter(rule -> rule.defaultSeverity() == member.severity())
-                .isPresent();
-        return SUBJECT + member.labels().source() + (usual ? "" : " " + member.severity());
-    }
 
     static AlertRecord beginningWith(AlertRecord first, Instant now) {
         Labels labels = new Labels(first.labels().source(), List.of(), "", "", List.of());
-        UUID id = Ids.of(SUBJECT, first.id(), now);
-        return AlertRecord.of(id, first.rule(), first.severity(), null, subjectFor(first), labels, now);
+        String subject = "storm " + labels.source() + " " + first.severity();
+        UUID id = Ids.of("storm ", first.id(), now);
+        return AlertRecord.of(id, first.rule(), first.severity(), null, subject, labels, now)
+                .withIsStorm(true);
     }
 
     public static AlertRecord filled(AlertRecord storm, List<AlertRecord> members, List<StormGroup> groups) {

@@ -65,7 +65,7 @@ final class Backpressure extends RunRule {
     }
 
     @Override
-    boolean staysOpen(RunContext run, String episode) {
+    boolean staysOpen(RunContext run, AlertRecord alert) {
         return run.load()
                 .filter(load -> load.last().backpressure() > setting(run, RuleKey.PERCENT) / 2 && run.isCurrent(load))
                 .isPresent();

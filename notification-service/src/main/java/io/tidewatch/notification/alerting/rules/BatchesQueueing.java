@@ -27,7 +27,7 @@ final class BatchesQueueing extends RunRule {
     }
 
     @Override
-    boolean staysOpen(RunContext run, String episode) {
+    boolean staysOpen(RunContext run, AlertRecord alert) {
         return run.batches().filter(batches -> batches.lateInARow() > 0).isPresent();
     }
 

@@ -24,7 +24,7 @@ final class CheckpointsFailing extends RunRule {
     }
 
     @Override
-    boolean staysOpen(RunContext run, String episode) {
-        return run.sinceLastCheckpoint().equals(episode);
+    boolean staysOpen(RunContext run, AlertRecord alert) {
+        return run.sinceLastCheckpoint().equals(alert.episode());
     }
 }

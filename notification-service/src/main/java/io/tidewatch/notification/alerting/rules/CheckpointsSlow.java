@@ -18,7 +18,7 @@ final class CheckpointsSlow extends RunRule {
     }
 
     @Override
-    boolean staysOpen(RunContext run, String episode) {
+    boolean staysOpen(RunContext run, AlertRecord alert) {
         return slowerThan(run, setting(run, RuleKey.PERCENT) * 0.75).isPresent();
     }
 

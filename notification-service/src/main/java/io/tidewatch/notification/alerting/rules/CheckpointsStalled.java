@@ -44,7 +44,7 @@ final class CheckpointsStalled extends RunRule {
     }
 
     @Override
-    boolean staysOpen(RunContext run, String episode) {
-        return run.sinceLastCheckpoint().equals(episode);
+    boolean staysOpen(RunContext run, AlertRecord alert) {
+        return run.sinceLastCheckpoint().equals(alert.episode());
     }
 }

@@ -21,8 +21,6 @@ public final class ClusterUnreachable extends ClusterRule {
     /** A job's first report waits this long at most for its details. */
     private static final Duration LATE_REPORT = Duration.ofSeconds(2);
 
-    private static final String FLAPPING = "@flapping since ";
-
     ClusterUnreachable() {
         super(RuleDefinition.CLUSTER_UNREACHABLE);
     }
@@ -50,7 +48,8 @@ public final class ClusterUnreachable extends ClusterRule {
         if (flappingSince != null) {
             String summary = "Cluster %s has been unreachable most of the time since %s. %s may be down"
                     .formatted(cluster.id(), Wording.time(flappingSince), Wording.jobs(live));
-            return Stream.of(alert(cluster, cluster.id() + FLAPPING + flappingSince, summary, cause, live)
+            return Stream.of(alert(cluster, cluster.id() + "@flapping since " + flappingSince, summary, cause, live)
+                    .withVariant(AlertRecord.Variant.FLAPPING)
                     .withFailureText(trouble));
         }
         String summary = "Cluster %s has been unreachable since %s. %s may be down"
@@ -93,7 +92,7 @@ public final class ClusterUnreachable extends ClusterRule {
         if (live.isEmpty()) {
             return false;
         }
-        if (alert.subject().startsWith(cluster.id() + FLAPPING)) {
+        if (alert.variant() == AlertRecord.Variant.FLAPPING) {
             return down != null
                     || !hasLasted(cluster, cluster.state().reachability().upSince(), RuleKey.AFTER, live);
         }

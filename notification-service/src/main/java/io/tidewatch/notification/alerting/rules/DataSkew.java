@@ -33,7 +33,7 @@ final class DataSkew extends RunRule {
 
     /** Until a reading shows no skew. One that could not compare the subtasks, as after a restart, shows nothing. */
     @Override
-    boolean staysOpen(RunContext run, String episode) {
+    boolean staysOpen(RunContext run, AlertRecord alert) {
         return run.flow()
                 .filter(flow -> flow.bottleneck() == null
                         ? flow.recordsPerSecond() != null

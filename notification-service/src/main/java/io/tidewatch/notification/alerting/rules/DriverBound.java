@@ -39,8 +39,8 @@ final class DriverBound extends RunRule {
     }
 
     @Override
-    boolean staysOpen(RunContext run, String episode) {
-        return QUEUEING.staysOpen(run, episode)
+    boolean staysOpen(RunContext run, AlertRecord alert) {
+        return QUEUEING.staysOpen(run, alert)
                 && (operations(run).isEmpty() || driverPercent(run) > setting(run, RuleKey.PERCENT) / 2.0);
     }
 

@@ -28,8 +28,8 @@ public record GeneralContext(List<AlertRecord> open, AlertPolicy policy, Instant
                 .map(time -> "Its jobs lose their token at " + Wording.time(time))
                 .orElse("It has no token that we know of");
         UUID id = Ids.of(rule.name(), report.grant(), report.observedAt());
-        AlertRecord alert =
-                alert(rule, id, GrantRule.SUBJECT + report.grant(), problem + ". " + expiry, report.cause());
+        AlertRecord alert = alert(rule, id, "grant " + report.grant(), problem + ". " + expiry, report.cause())
+                .withGrantName(report.grant());
         boolean isNew = firing && open.stream().noneMatch(rule::owns);
         return rule.changes(isNew ? Stream.of(alert) : Stream.empty(), open, any -> firing);
     }

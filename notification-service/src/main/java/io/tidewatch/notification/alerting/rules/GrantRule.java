@@ -5,8 +5,6 @@ import io.tidewatch.notification.alerting.AlertChanges;
 
 /** A rule about a grant. Each report of the token service has all that it needs. */
 public interface GrantRule {
-    /** Starts the subject of each alert about a grant. */
-    String SUBJECT = "grant ";
 
     AlertChanges evaluate(TokenReport report, GeneralContext context);
 }

@@ -88,10 +88,14 @@ public record JobContext(
                 .filter(left -> left.point().path() != null);
     }
 
+    boolean isAboutNewest(AlertRecord alert) {
+        return alert.episode().equals(newest().id().toString());
+    }
+
     /** Whether the alert is about the start of the newest run, and that is still live. */
     boolean isStillRunning(AlertRecord alert) {
         return newest().state().isLive()
-                && alert.subject().endsWith("@" + newest().id())
+                && isAboutNewest(alert)
                 && !clock.hasReached(alert.startedAt().plus(ALERT_LIFE));
     }
 }

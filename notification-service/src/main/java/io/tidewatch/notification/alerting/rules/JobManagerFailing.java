@@ -21,8 +21,6 @@ final class JobManagerFailing extends ClusterRule {
     /** A run's restart can be dated to its last report before the crash. */
     private static final Duration RESTART_DATED_EARLIER = Duration.ofMinutes(1);
 
-    private static final String CRASH_LOOP = "@crashes@";
-
     JobManagerFailing() {
         super(RuleDefinition.JOBMANAGER_FAILING);
     }
@@ -62,8 +60,10 @@ final class JobManagerFailing extends ClusterRule {
                 crashing.application() == null
                         ? "Kubernetes gives no reason. Run kubectl logs --previous on its pod."
                         : "YARN starts attempt after attempt. The application's page has the diagnostics of each.");
-        return Stream.of(alert(cluster, cluster.id() + CRASH_LOOP + recent.get(recent.size() - 1), summary, cause, live)
-                .withFailureText(crashes.reason()));
+        return Stream.of(
+                alert(cluster, cluster.id() + "@crashes@" + recent.get(recent.size() - 1), summary, cause, live)
+                        .withVariant(AlertRecord.Variant.CRASH_LOOP)
+                        .withFailureText(crashes.reason()));
     }
 
     /** Oldest first. */
@@ -120,6 +120,6 @@ final class JobManagerFailing extends ClusterRule {
         // In a crash loop it answers now and then. One crash that is over is no loop.
         return (cluster.state().unreachable() != null && cluster.phase() != Deployment.Phase.STOPPED)
                 || recentCrashes(cluster).size()
-                        >= (alert.subject().contains(CRASH_LOOP) ? 1 : setting(cluster, RuleKey.COUNT));
+                        >= (alert.variant() == AlertRecord.Variant.CRASH_LOOP ? 1 : setting(cluster, RuleKey.COUNT));
     }
 }

@@ -57,6 +57,8 @@ public abstract class JobRule extends Rule {
                         summary,
                         Text.message(cause),
                         shown,
-                        job.alerts().labels(List.of(run)));
+                        job.alerts().labels(List.of(run)))
+                .withJob(run.job())
+                .withEpisode(run.id().toString());
     }
 }

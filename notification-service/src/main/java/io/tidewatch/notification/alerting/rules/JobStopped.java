@@ -58,7 +58,7 @@ final class JobStopped extends JobRule {
     @Override
     boolean staysOpen(JobContext job, AlertRecord alert) {
         return isStopped(job)
-                && alert.subject().endsWith("@" + job.newest().id())
+                && job.isAboutNewest(alert)
                 && !job.clock().hasReached(alert.startedAt().plus(JobContext.ALERT_LIFE));
     }
 }

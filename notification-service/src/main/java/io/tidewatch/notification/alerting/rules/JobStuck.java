@@ -24,7 +24,7 @@ final class JobStuck extends RunRule {
     }
 
     @Override
-    boolean staysOpen(RunContext run, String episode) {
+    boolean staysOpen(RunContext run, AlertRecord alert) {
         return run.health().idleSince() != null;
     }
 }

@@ -29,8 +29,6 @@ public final class MonitorBlind extends Rule {
     /** A service that has been silent for this long was retired. Nothing works without a poller, so that one never is. */
     private static final Duration RETIRED_AFTER = Duration.ofHours(24);
 
-    private static final String AND = ", ";
-
     public MonitorBlind() {
         super(RuleDefinition.MONITOR_BLIND);
     }
@@ -67,41 +65,41 @@ public final class MonitorBlind extends Rule {
             together.forEach(unreported::remove);
             if (!now.isBefore(since.plus(after)) && !now.isBefore(listeningSince.plus(after))) {
                 String cause = "The heartbeats have stopped. The service is down, or Kafka is.";
-                fired.add(alert(context, String.join(AND, together), "nothing from ", since, cause));
+                fired.add(alert(context, together, "nothing from ", since, cause));
             }
         }
 
         Set<String> failing = new HashSet<>();
-        Set<String> alerted =
-                context.open().stream().flatMap(MonitorBlind::subjects).collect(toSet());
+        Set<String> alerted = context.open().stream()
+                .flatMap(alert -> alert.blindSpots().stream())
+                .collect(toSet());
         for (ReceivedHeartbeat last : heartbeats) {
             for (Heartbeat.BlindSpot spot : last.heartbeat().blindSpots()) {
                 String what = spot.subject();
                 failing.add(what);
                 if (!last.heartbeat().observedAt().isBefore(spot.since().plus(after)) && alerted.add(what)) {
-                    fired.add(alert(context, what, "cannot read ", spot.since(), spot.cause()));
+                    fired.add(alert(context, List.of(what), "cannot read ", spot.since(), spot.cause()));
                 }
             }
         }
         return changes(
                 fired.stream(),
                 context.open(),
-                alert -> subjects(alert).anyMatch(failing::contains)
+                alert -> alert.blindSpots().stream().anyMatch(failing::contains)
                         || stillStopped(alert, stopped).findAny().isPresent());
     }
 
     /** One that has been heard since the alert began is a new case if it stops again. */
     private static Stream<String> stillStopped(AlertRecord alert, Map<String, Instant> stopped) {
-        return subjects(alert)
+        return alert.blindSpots().stream()
                 .filter(service -> stopped.getOrDefault(service, Instant.MAX).isBefore(alert.startedAt()));
     }
 
-    private static Stream<String> subjects(AlertRecord alert) {
-        return Stream.of(alert.subject().split(AND));
-    }
-
-    private AlertRecord alert(GeneralContext context, String subject, String problem, Instant since, String cause) {
+    private AlertRecord alert(
+            GeneralContext context, List<String> blindSpots, String problem, Instant since, String cause) {
+        String subject = String.join(", ", blindSpots);
         String summary = "Tidewatch is blind: " + problem + subject + " since " + Wording.time(since);
-        return context.alert(this, Ids.of(name(), subject, since), subject, summary, cause);
+        return context.alert(this, Ids.of(name(), subject, since), subject, summary, cause)
+                .withBlindSpots(blindSpots);
     }
 }

@@ -15,8 +15,6 @@ import java.util.Set;
 
 /** A run's sources read nothing, though they did before, or though records wait. */
 final class NoRecords extends RunRule {
-    /** Ends the episode of an alert about a backlog. */
-    private static final String WITH_BACKLOG = " backlog";
 
     /** In percent. Sources that wait this much have records, and cannot hand them on. */
     private static final int BLOCKED = 50;
@@ -45,7 +43,8 @@ final class NoRecords extends RunRule {
         return Optional.of(
                 backlogSince == null
                         ? alert(run, values(run).severityOr(Severity.INFO), since, problem, cause(flow))
-                        : alert(run, since + WITH_BACKLOG, problem, cause(flow)));
+                        : alert(run, since + " backlog", problem, cause(flow))
+                                .withVariant(AlertRecord.Variant.BACKLOG));
     }
 
     private static String cause(Flow flow) {
@@ -87,11 +86,9 @@ final class NoRecords extends RunRule {
 
     /** Until it reads again. The advice also gives way to the alert about a backlog. */
     @Override
-    boolean staysOpen(RunContext run, String episode) {
-        boolean replaced = !episode.endsWith(WITH_BACKLOG)
-                && check(run)
-                        .filter(alert -> alert.subject().endsWith(WITH_BACKLOG))
-                        .isPresent();
+    boolean staysOpen(RunContext run, AlertRecord alert) {
+        boolean replaced =
+                alert.variant() == null && check(run).map(AlertRecord::variant).isPresent();
         return !replaced && run.flow().filter(Flow::readsRecords).isEmpty();
     }
 }

@@ -31,7 +31,7 @@ final class QueryFailed extends RunRule {
     }
 
     @Override
-    boolean staysOpen(RunContext run, String episode) {
+    boolean staysOpen(RunContext run, AlertRecord alert) {
         return !failed(run).isEmpty();
     }
 

@@ -25,7 +25,7 @@ final class RestartLoop extends RunRule {
     }
 
     @Override
-    boolean staysOpen(RunContext run, String episode) {
+    boolean staysOpen(RunContext run, AlertRecord alert) {
         return !recentRestarts(run).isEmpty();
     }
 

@@ -26,7 +26,7 @@ public abstract class RunRule extends Rule {
     abstract Optional<AlertRecord> check(RunContext run);
 
     /** Override it with a lower threshold, so that a run near the limit has one alert and not many. */
-    boolean staysOpen(RunContext run, String episode) {
+    boolean staysOpen(RunContext run, AlertRecord alert) {
         return check(run).isPresent();
     }
 
@@ -44,8 +44,7 @@ public abstract class RunRule extends Rule {
     public AlertChanges evaluate(RunContext run, List<AlertRecord> open) {
         boolean live = run.run().state().isLive();
         boolean mayComeBack = run.run().state() == JobState.LOST && run.run().needsAlert();
-        Predicate<AlertRecord> stays =
-                alert -> mayComeBack || (live && staysOpen(run, alert.subject().split("@", 2)[1]));
+        Predicate<AlertRecord> stays = alert -> mayComeBack || (live && staysOpen(run, alert));
         boolean alerted = open.stream()
                 .anyMatch(alert ->
                         owns(alert) ? stays.test(alert) : yieldsTo(run).stream().anyMatch(alert::isOf));
@@ -85,6 +84,7 @@ public abstract class RunRule extends Rule {
                         summary,
                         cause,
                         runs,
-                        run.alerts().labels(runs));
+                        run.alerts().labels(runs))
+                .withEpisode(episode.toString());
     }
 }

@@ -97,9 +97,10 @@ final class SourceLag extends RunRule {
 
     /** Until the backlog is half of its peak, and would not raise the alert again. */
     @Override
-    boolean staysOpen(RunContext run, String episode) {
+    boolean staysOpen(RunContext run, AlertRecord alert) {
         return run.load()
-                        .filter(load -> !load.behindSince().isAfter(Instant.parse(episode)) && run.isCurrent(load))
+                        .filter(load ->
+                                !load.behindSince().isAfter(Instant.parse(alert.episode())) && run.isCurrent(load))
                         .isPresent()
                 || recent(run)
                         .filter(recent -> isOverALimit(run, recent) || isFallingBehind(run, recent))

@@ -18,7 +18,7 @@ final class StateGrowing extends RunRule {
     }
 
     @Override
-    boolean staysOpen(RunContext run, String episode) {
+    boolean staysOpen(RunContext run, AlertRecord alert) {
         return overLimits(run, 0.5).isPresent();
     }
 

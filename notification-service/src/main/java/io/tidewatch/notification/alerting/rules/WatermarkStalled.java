@@ -79,7 +79,7 @@ final class WatermarkStalled extends RunRule {
 
     /** Until the watermark moves. */
     @Override
-    boolean staysOpen(RunContext run, String episode) {
-        return episode(run.health().flowHistory()).equals(episode);
+    boolean staysOpen(RunContext run, AlertRecord alert) {
+        return episode(run.health().flowHistory()).equals(alert.episode());
     }
 }

@@ -19,15 +19,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says which alerts are not sent at the moment, and why. */
 public final class Muter {
-    private static final Pattern SILENCE =
-            Pattern.compile("^silence (\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}): ");
 
     /** A silence or a maintenance window, which may start later. */
     private record Planned(Predicate<AlertRecord> match, Instant startsAt, Mute mute) {}
@@ -38,19 +34,19 @@ public final class Muter {
 
     /** {@code until} is null where only an event ends it. {@code by} is who made the silence. */
     public record Mute(
-            String reason,
+            String words,
+            @Nullable UUID silence,
             @Nullable Instant until,
-            @Nullable String by) {}
-
-    /** The silence that a {@link Mute#reason} names. */
-    public static Optional<UUID> silenceIn(String reason) {
-        Matcher id = SILENCE.matcher(reason);
-        return id.lookingAt() ? Optional.of(UUID.fromString(id.group(1))) : Optional.empty();
+            @Nullable String by) {
+        /** As the API gives it, with the id of its silence. */
+        public String reason() {
+            return silence == null ? words : naming(silence) + words;
+        }
     }
 
-    /** A {@link Mute#reason} without the id of its silence. */
-    public static String wordsOf(String reason) {
-        return SILENCE.matcher(reason).replaceFirst("");
+    /** The start of a reason. A page shows a link in its place. */
+    public static String naming(UUID silence) {
+        return "silence " + silence + ": ";
     }
 
     /** {@code unreachable} are the open alerts of cluster-unreachable. */
@@ -61,8 +57,7 @@ public final class Muter {
             Instant now) {
         this.now = now;
         for (Silence silence : notEnded) {
-            Mute mute = new Mute(
-                    "silence " + silence.id() + ": " + silence.reason(), silence.endsAt(), silence.createdBy());
+            Mute mute = new Mute(silence.reason(), silence.id(), silence.endsAt(), silence.createdBy());
             planned.add(new Planned(silence.match().predicate(), silence.startsAt(), mute));
         }
         new TreeMap<>(windows)
@@ -70,7 +65,7 @@ public final class Muter {
                         .ifPresent(time -> planned.add(new Planned(
                                 alert -> Selector.matchesEveryJob(window.match(), alert),
                                 time.startsAt(),
-                                new Mute("maintenance window " + name, time.endsAt(), null)))));
+                                new Mute("maintenance window " + name, null, time.endsAt(), null)))));
         unreachableClusters = unreachable.stream()
                 .flatMap(alert -> Stream.ofNullable(alert.cluster()))
                 .collect(toSet());
@@ -80,7 +75,7 @@ public final class Muter {
         if (unreachableClusters.contains(alert.cluster())
                 && Rules.named(alert.rule()).orElse(null) instanceof RunRule rule
                 && rule.isMutedWhileUnreachable()) {
-            return Optional.of(new Mute("its cluster is unreachable, which has an alert of its own", null, null));
+            return Optional.of(new Mute("its cluster is unreachable, which has an alert of its own", null, null, null));
         }
         return planned.stream()
                 .filter(each -> !each.startsAt().isAfter(now) && mutes(each, alert))

@@ -69,12 +69,13 @@ public record AlertPages(
         }
     }
 
-    /** {@code card} is set for an alert about exactly one run. {@code match} is what its silence would mute. */
+    /** {@code card} is set for an alert about exactly one run. {@code match} is what a new silence would mute. */
     public record View(
             Row row,
             @Nullable RunCard card,
             @Nullable Storm storm,
             Silence.Match match,
+            @Nullable UUID silence,
             boolean mayAct,
             boolean late,
             List<AlertQueries.Entry> timeline,
@@ -146,6 +147,7 @@ public record AlertPages(
                         : null,
                 stored.isStorm() ? new Storm(queries.countOpenInStorm(stored.id()), queries.sentBefore(stored)) : null,
                 AlertForms.matchOf(stored),
+                stored.silence(),
                 permissions.mayActOn(layout.caller(), stored),
                 late,
                 queries.timeline(stored.id(), ENTRIES).items(),

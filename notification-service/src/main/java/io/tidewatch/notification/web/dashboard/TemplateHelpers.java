@@ -55,13 +55,8 @@ final class TemplateHelpers {
         return section + "/" + id + "/" + action;
     }
 
-    static String muteWords(String reason) {
-        return Muter.wordsOf(reason);
-    }
-
-    /** Empty unless the text names a silence. */
-    static String silenceId(String reason) {
-        return Muter.silenceIn(reason).map(UUID::toString).orElse("");
+    static String withoutId(String reason, UUID silence) {
+        return reason.replace(Muter.naming(silence), "");
     }
 
     /** Its state is only the last that was known. */

@@ -40,7 +40,8 @@ public record AlertQueries(Database database, AlertPresenter presenter, Clock cl
             String kind,
             @Nullable String receiver,
             @Nullable String by,
-            @Nullable String detail) {}
+            @Nullable String detail,
+            @Nullable UUID silence) {}
 
     /** {@code id} is the webhook-id that the receiver sees. */
     public record DeliveryJson(
@@ -208,7 +209,7 @@ public record AlertQueries(Database database, AlertPresenter presenter, Clock cl
     /** Never a storm, which has no summary of its own. */
     public static Optional<AlertRecord> newestFiring(Handle handle) {
         String sql =
-                "SELECT * FROM alert WHERE resolved_at IS NULL AND severity <> 'INFO' AND summary <> '' ORDER BY started_at DESC LIMIT 1";
+                "SELECT * FROM alert WHERE resolved_at IS NULL AND severity <> 'INFO' AND NOT is_storm ORDER BY started_at DESC LIMIT 1";
         return handle.select(sql).mapTo(AlertRecord.class).findOne();
     }
 }

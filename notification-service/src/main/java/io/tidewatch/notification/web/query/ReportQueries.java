@@ -86,12 +86,12 @@ public record ReportQueries(
               OFFSET 0) own
             """.formatted(millis("start"), millis("finish"), millis("next.our_start"), STARTED_AND_SELECTED);
 
-    /** A storm only groups other alerts, and has no summary of its own. */
+    /** A storm only groups other alerts. */
     private static final String ALERTS = """
             SELECT rule, started_at, acknowledged_at, EXISTS (SELECT FROM audience WHERE alert = alert.id) AS paged,
               coalesce(labels @> CAST(:alertLabels AS jsonb), CAST(:alertLabels AS jsonb) IS NULL) AS selected,
               ARRAY(SELECT DISTINCT job FROM run WHERE id = ANY(runs) AND %s) AS jobs
-            FROM alert WHERE started_at >= :since AND started_at < :until AND severity <> 'INFO' AND summary <> ''
+            FROM alert WHERE started_at >= :since AND started_at < :until AND severity <> 'INFO' AND NOT is_storm
             """.formatted(SELECTED);
 
     private static final String CLUSTERS = """

@@ -73,7 +73,7 @@ class AlertDiagnosisTest {
         timeline.on(new Cluster("west", "west", "flink", "http://jm")).report(Job.running("b", "b", 0));
         timeline.at(11).live();
         timeline.on(new Cluster("north", "north", "flink", "http://jm")).report(Job.running("c", "c", 0));
-        timeline.end(Ending.unlisted("Its cluster was deleted from Kubernetes.", Timeline.time(20)))
+        timeline.end(Ending.unlisted("Its cluster was deleted from Kubernetes.", Timeline.time(11)))
                 .at(100)
                 .heartbeat();
 

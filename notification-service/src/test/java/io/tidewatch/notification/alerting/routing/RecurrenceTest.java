@@ -6,6 +6,7 @@ import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.Timeline.Job;
 import io.tidewatch.notification.alerting.AlertStore;
+import io.tidewatch.settings.RuleDefinition;
 import org.junit.jupiter.api.Test;
 
 class RecurrenceTest {
@@ -35,7 +36,7 @@ class RecurrenceTest {
         retainsCheckpoints(100, false, 1);
         timeline.jdbi.useTransaction(handle -> timeline.dispatcher.close(
                 handle,
-                new AlertStore(handle).openOf("no-restore-point", null).get(0),
+                new AlertStore(handle).openOf(RuleDefinition.NO_RESTORE_POINT).get(0),
                 null,
                 null,
                 Timeline.time(101)));

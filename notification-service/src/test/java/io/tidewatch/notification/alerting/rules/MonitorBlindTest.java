@@ -95,7 +95,8 @@ class MonitorBlindTest {
 
     @Test
     void firesForWhatAServiceSaysItCannotRead() {
-        List<Heartbeat.BlindSpot> spots = List.of(new Heartbeat.BlindSpot("archive directory done", time(0), "denied"));
+        List<Heartbeat.BlindSpot> spots =
+                List.of(new Heartbeat.BlindSpot("archive directory done", time(0), "denied", null));
         IntFunction<List<ReceivedHeartbeat>> blind = second -> List.of(
                 new ReceivedHeartbeat(new Heartbeat(Heartbeat.ARCHIVE, spots, time(second), null), time(second)));
         assertThat(evaluate(blind.apply(59), time(0), List.of(), time(63)).isEmpty())
