@@ -21,7 +21,7 @@ record AlertSettingsCheck(Settings settings, Predicate<String> isSet, SettingsCh
         alerts.receivers().forEach(this::receiver);
         alerts.maintenance().forEach((name, window) -> match(check.named("alerts.maintenance", name), window.match()));
         settings.digests().forEach(this::digest);
-        reachable("alerts.heartbeat", alerts.heartbeat().url());
+        check.reachable("alerts.heartbeat", alerts.heartbeat().url());
         check.require(alerts.storm().after() > 0, "alerts.storm.after", "must be at least 1");
         check.require(
                 alerts.proxy()
@@ -77,7 +77,7 @@ record AlertSettingsCheck(Settings settings, Predicate<String> isSet, SettingsCh
         given(key + ".url", ReceiverSettings.address(receiver), type != ReceiverSettings.Type.MAIL);
         given(key + ".routing-key", receiver.routingKey(), type == ReceiverSettings.Type.PAGERDUTY);
         given(key + ".to", receiver.to(), type == ReceiverSettings.Type.MAIL);
-        reachable(key, receiver.url());
+        check.reachable(key, receiver.url());
         check.require(
                 receiver.secret().isEmpty()
                         || EnumSet.of(
@@ -102,14 +102,6 @@ record AlertSettingsCheck(Settings settings, Predicate<String> isSet, SettingsCh
                 type != ReceiverSettings.Type.MAIL || isSet.test("quarkus.mailer.from"),
                 key,
                 "needs quarkus.mailer.from, and quarkus.mailer.host unless the server is on this machine");
-    }
-
-    /** The JDK's client cannot address such a host. */
-    private void reachable(String key, Optional<HttpUrl> address) {
-        check.require(
-                address.map(url -> url.uri().getHost() != null).orElse(true),
-                key + ".url",
-                "needs a host name without underscores");
     }
 
     private void given(String key, Optional<?> value, boolean wanted) {

@@ -43,12 +43,9 @@ record FailurePatternCheck(SettingsCheck check) {
             check.require(false, key, TOO_LARGE);
             return;
         }
-        try {
-            NamePattern regex = NamePattern.parse(text);
+        check.parsed(key, text, NamePattern::parse).ifPresent(regex -> {
             check.require(!regex.matches(""), key, "matches an empty text, and so every failure");
             check.require(regex.regex().programSize() <= LARGEST_REGEX, key, TOO_LARGE);
-        } catch (IllegalArgumentException e) {
-            check.require(false, key, e.getMessage());
-        }
+        });
     }
 }

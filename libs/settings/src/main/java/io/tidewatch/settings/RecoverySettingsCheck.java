@@ -101,15 +101,8 @@ final class RecoverySettingsCheck {
                 webhook.secret().contains("${") || AlertSettingsCheck.isSigningKey(webhook.secret()),
                 key + ".secret",
                 "must be base64, optionally after whsec_. Make one with: openssl rand -base64 32");
-        try {
-            if (!webhook.url().contains("${")) {
-                check.require(
-                        HttpUrl.parse(webhook.url()).uri().getHost() != null,
-                        key + ".url",
-                        "needs a host name without underscores");
-            }
-        } catch (IllegalArgumentException e) {
-            check.require(false, key + ".url", e.getMessage());
+        if (!webhook.url().contains("${")) {
+            check.reachable(key, check.parsed(key + ".url", webhook.url(), HttpUrl::parse));
         }
     }
 }

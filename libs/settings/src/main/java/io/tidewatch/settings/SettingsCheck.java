@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -261,11 +262,15 @@ final class SettingsCheck {
 
     private void urlPattern(String key, String pattern) {
         require(pattern.contains("{name}"), key, "needs {name} in it");
-        try {
-            HttpUrl.parse(pattern.replace("{namespace}", "a").replace("{name}", "a"));
-        } catch (IllegalArgumentException e) {
-            require(false, key, e.getMessage());
-        }
+        parsed(key, pattern.replace("{namespace}", "a").replace("{name}", "a"), HttpUrl::parse);
+    }
+
+    /** The JDK's client cannot address such a host. */
+    void reachable(String key, Optional<HttpUrl> address) {
+        require(
+                address.map(url -> url.uri().getHost() != null).orElse(true),
+                key + ".url",
+                "needs a host name without underscores");
     }
 
     private static boolean noneOf(Optional<?>... values) {
@@ -276,6 +281,16 @@ final class SettingsCheck {
         String key = section + "." + name;
         require(NAME.matcher(name).matches(), key, "needs a name of letters, digits, dashes and underscores");
         return key;
+    }
+
+    /** Empty, with the parser's words as a problem, if it refuses the text. */
+    <T> Optional<T> parsed(String key, String text, Function<String, T> parser) {
+        try {
+            return Optional.of(parser.apply(text));
+        } catch (IllegalArgumentException e) {
+            require(false, key, String.valueOf(e.getMessage()));
+            return Optional.empty();
+        }
     }
 
     /** {@code key} is without "tidewatch.", and {@code problem} follows it in the message. */
