@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What follows an order: the recovery service's reports, and the new run. */
 final class Progress {
@@ -58,22 +57,21 @@ final class Progress {
         return recovery.at(Recovery.Step.UNKNOWN, what + seen, null);
     }
 
-    /** {@code origin} is the first path that the new run was seen restored from. */
-    static Recovery withItsRun(Recovery before, Run run, @Nullable String origin, Duration timeout, Instant now) {
+    static Recovery withItsRun(Recovery before, Run run, Duration timeout, Instant now) {
         Recovery recovery = run.id().equals(before.newRun())
                 ? before
                 : before.withNewRun(run.id()).withDeadline(now.plus(timeout));
         String which = "The new run, " + run.report().jobId() + ",";
         if (run.snapshots().checkpoint() != null || run.state() == JobState.FINISHED) {
-            return isFrom(requireNonNull(recovery.path()), run, origin)
+            return isFrom(requireNonNull(recovery.path()), run)
                     ? recovery.at(
                             Recovery.Step.SUCCEEDED,
                             which + " was restored from the restore point, and has completed a checkpoint.",
                             null)
                     : recovery.at(
                             Recovery.Step.FAILED,
-                            which + " was restored from " + requireNonNullElse(origin, "nothing") + ", and not from "
-                                    + recovery.path() + ".",
+                            which + " was restored from " + requireNonNullElse(run.origin(), "nothing")
+                                    + ", and not from " + recovery.path() + ".",
                             null);
         }
         if (!run.state().isLive() && !run.report().provisional()) {
@@ -102,7 +100,8 @@ final class Progress {
     }
 
     /** A run that restarted before we first saw it shows only its own checkpoint. Its ids then go on from those of the path. */
-    private static boolean isFrom(String path, Run run, @Nullable String origin) {
+    private static boolean isFrom(String path, Run run) {
+        String origin = run.origin();
         Snapshot restored = run.snapshots().restored();
         return origin != null
                 && (Origins.isSame(origin, path)

@@ -24,7 +24,6 @@ import io.tidewatch.notification.fleet.clusters.HeartbeatStore;
 import io.tidewatch.notification.fleet.runs.JobRunStore;
 import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.fleet.runs.RunStore;
-import io.tidewatch.notification.fleet.runs.RunWithOrigin;
 import io.tidewatch.notification.restore.CheckStore;
 import io.tidewatch.settings.RecoverySettings;
 import io.tidewatch.settings.RuleDefinition;
@@ -169,12 +168,11 @@ record RecoveryWork(Handle handle, Policies policies, Dispatcher dispatcher, Ins
     }
 
     private Recovery follow(Recovery recovery, Run run) {
-        Optional<RunWithOrigin> successor = new JobRunStore(handle)
+        Optional<Run> successor = new JobRunStore(handle)
                 .startedFor(run, RecoveryOrdered.newJobId(recovery.id()), requireNonNull(recovery.orderedAt()));
         if (successor.isPresent()) {
-            Run newRun = successor.get().run();
-            Recovery next =
-                    Progress.withItsRun(recovery, newRun, successor.get().origin(), timeoutOf(recovery), now);
+            Run newRun = successor.get();
+            Recovery next = Progress.withItsRun(recovery, newRun, timeoutOf(recovery), now);
             // The failure of the new run has an alert and a recovery of its own, and someone who cancels it knows.
             boolean told = newRun.state() == JobState.FAILED || newRun.state() == JobState.CANCELED;
             return next.step() == Recovery.Step.FAILED && !told ? giveUp(next, run) : next;

@@ -197,7 +197,7 @@ final class FleetEvaluation {
     }
 
     private void evaluate(JobContext job) {
-        Run newest = job.runs().get(0).run();
+        Run newest = job.runs().get(0);
         results.add(askEach(JobEvaluation.RULES, rule -> rule.evaluate(job), newest.job()));
         schedule(
                 newest.job(),

@@ -12,7 +12,7 @@ import io.tidewatch.notification.alerting.rules.Rules;
 import io.tidewatch.notification.fleet.clusters.ClusterState;
 import io.tidewatch.notification.fleet.clusters.ClusterStore;
 import io.tidewatch.notification.fleet.runs.JobRunStore;
-import io.tidewatch.notification.fleet.runs.RunWithOrigin;
+import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.restore.CheckStore;
 import java.time.Instant;
 import java.util.Collection;
@@ -34,15 +34,12 @@ record JobEvaluation(
     /** Most jobs have a single live run, and are left out. */
     List<JobContext> contextsOf(Collection<UUID> jobs) {
         JobRunStore store = new JobRunStore(handle);
-        Map<UUID, List<RunWithOrigin>> recent = new TreeMap<>(store.recent(jobs));
+        Map<UUID, List<Run>> recent = new TreeMap<>(store.recent(jobs));
         if (recent.isEmpty()) {
             return List.of();
         }
         Map<String, ClusterState> clusters = new ClusterStore(handle)
-                .of(recent.values().stream()
-                        .flatMap(List::stream)
-                        .map(RunWithOrigin::run)
-                        .toList());
+                .of(recent.values().stream().flatMap(List::stream).toList());
         Map<String, Instant> watchedSince = new ClusterStore(handle)
                 .watchedSince(clusters.values().stream()
                         .map(cluster -> cluster.cluster().source())
@@ -51,8 +48,8 @@ record JobEvaluation(
         List<AlertRecord> open = new AlertStore(handle).openAboutJobs(recent.keySet(), RULES);
         return recent.entrySet().stream()
                 .map(job -> {
-                    ClusterState cluster = requireNonNull(
-                            clusters.get(job.getValue().get(0).run().cluster()));
+                    ClusterState cluster =
+                            requireNonNull(clusters.get(job.getValue().get(0).cluster()));
                     return new JobContext(
                             job.getValue(),
                             clusters,

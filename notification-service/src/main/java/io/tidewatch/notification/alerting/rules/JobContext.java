@@ -9,7 +9,6 @@ import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.clusters.ClusterState;
 import io.tidewatch.notification.fleet.jobs.DefaultNames;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.notification.fleet.runs.RunWithOrigin;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -25,7 +24,7 @@ import java.util.function.Function;
  * @param completionOf when the job's snapshot at a path was completed, if that was seen
  */
 public record JobContext(
-        List<RunWithOrigin> runs,
+        List<Run> runs,
         Map<String, ClusterState> clusters,
         Instant watchedSince,
         RuleClock clock,
@@ -48,7 +47,7 @@ public record JobContext(
     }
 
     Run newest() {
-        return runs.get(0).run();
+        return runs.get(0);
     }
 
     /** A default name, or that of an INSERT, is shared by unrelated jobs. A batch job has no state to carry on. */
@@ -75,7 +74,6 @@ public record JobContext(
         }
         return runs.stream()
                 .skip(1)
-                .map(RunWithOrigin::run)
                 .filter(earlier -> !earlier.snapshots().newestFirst().isEmpty())
                 .findFirst()
                 // A job that has read all its input needs its state no more.

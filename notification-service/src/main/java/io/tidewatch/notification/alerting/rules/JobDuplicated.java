@@ -7,7 +7,6 @@ import io.tidewatch.events.Deployment;
 import io.tidewatch.events.JobType;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.notification.fleet.runs.RunWithOrigin;
 import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.time.Duration;
@@ -52,7 +51,6 @@ public final class JobDuplicated extends JobRule {
     /** The operator runs both halves of a blue/green deployment on purpose. Spark's batch applications share names too. */
     private static List<Run> liveRuns(JobContext job) {
         return job.runs().stream()
-                .map(RunWithOrigin::run)
                 .filter(run -> run.state().isLive()
                         && run.report().vitals().type() != JobType.BATCH
                         && job.clusterOf(run).isWatched())

@@ -23,7 +23,7 @@ final class RestoredFromOld extends JobRule {
 
     @Override
     Optional<AlertRecord> check(JobContext job) {
-        String origin = job.runs().get(0).origin();
+        String origin = job.newest().origin();
         // A run that began empty gets an origin when it first restarts.
         if (origin == null
                 || job.openAlerts().stream()

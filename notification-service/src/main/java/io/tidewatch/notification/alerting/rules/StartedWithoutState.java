@@ -23,7 +23,7 @@ final class StartedWithoutState extends JobRule {
         Run run = job.newest();
         Instant workingSince = run.health().quietSince();
         boolean empty = run.report().snapshots() != null
-                && job.runs().get(0).origin() == null
+                && run.origin() == null
                 && run.snapshots().restored() == null;
         if (!empty
                 || workingSince == null
@@ -45,13 +45,13 @@ final class StartedWithoutState extends JobRule {
     @Override
     boolean staysOpen(JobContext job, AlertRecord alert) {
         Run run = job.newest();
-        boolean replacedByACrash = job.runs().get(0).origin() == null
+        boolean replacedByACrash = run.origin() == null
                 && (run.state() == JobState.LOST
                         || (run.state().isLive()
                                 && job.runs().stream()
                                         .skip(1)
                                         .limit(1)
-                                        .anyMatch(before -> before.run().state() == JobState.LOST)));
+                                        .anyMatch(before -> before.state() == JobState.LOST)));
         return job.isStillRunning(alert)
                 || (replacedByACrash
                         && !job.clock().hasReached(alert.startedAt().plus(JobContext.ALERT_LIFE)));

@@ -4,8 +4,6 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.tidewatch.database.Sql;
 import io.tidewatch.events.CheckpointPaths;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -13,12 +11,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.StatementContext;
 
 /** Finds the runs of one job that came before or after each other. */
 public record JobRunStore(Handle handle) {
     /** By job, its live runs and its last few, newest first. A job whose only run is live is left out. */
-    public Map<UUID, List<RunWithOrigin>> recent(Collection<UUID> jobs) {
+    public Map<UUID, List<Run>> recent(Collection<UUID> jobs) {
         String sql = """
                 SELECT run.* FROM job, LATERAL (
                     (SELECT id FROM run WHERE run.job = job.id ORDER BY our_start DESC, id DESC LIMIT 10) UNION SELECT unnest(other_live_runs)) wanted
@@ -26,38 +23,32 @@ public record JobRunStore(Handle handle) {
                 WHERE job.id = ANY(?) AND (newest_state IN ('CANCELED', 'FINISHED') OR EXISTS (SELECT FROM run WHERE run.job = job.id AND id <> newest_run))
                 ORDER BY our_start DESC, run.id DESC
                 """;
-        return jobs.isEmpty()
-                ? Map.of()
-                : handle.select(sql, Sql.uuids(jobs))
-                        .map(JobRunStore::read)
-                        .collect(groupingBy(each -> each.run().job()));
+        return jobs.isEmpty() ? Map.of() : list(sql, Sql.uuids(jobs)).stream().collect(groupingBy(Run::job));
     }
 
     /** A run of its job that is live, or else the newest that started after it. */
     public Optional<Run> liveOrLater(Run run) {
         String sql =
                 "SELECT * FROM run WHERE job = ? AND id <> ? AND (ended_at IS NULL OR our_start > ?) ORDER BY ended_at IS NULL DESC, our_start DESC LIMIT 1";
-        return handle.select(sql, run.job(), run.id(), run.lifetime().start())
-                .map(JobRunStore::read)
-                .findOne()
-                .map(RunWithOrigin::run);
+        return list(sql, run.job(), run.id(), run.lifetime().start()).stream().findFirst();
     }
 
     /** The run with this job id, or else the first of the failed run's job that was seen after {@code since}. */
-    public Optional<RunWithOrigin> startedFor(Run failed, String jobId, Instant since) {
-        return handle.select(
-                        """
+    public Optional<Run> startedFor(Run failed, String jobId, Instant since) {
+        String sql = """
                 SELECT * FROM run WHERE id <> ? AND (engine_job_id = ? OR (job = ? AND first_seen_at >= ? AND our_start > ?))
                 ORDER BY engine_job_id = ? DESC, first_seen_at LIMIT 1
-                """,
+                """;
+        return list(
+                        sql,
                         failed.id(),
                         jobId,
                         failed.job(),
                         since,
                         failed.lifetime().start(),
                         jobId)
-                .map(JobRunStore::read)
-                .findOne();
+                .stream()
+                .findFirst();
     }
 
     /** By run id, the milliseconds from its end to the start of its job's next run. */
@@ -90,14 +81,12 @@ public record JobRunStore(Handle handle) {
 
     /** The live runs of each job that has this name in the source, and each one's newest. */
     public List<Run> currentOf(String source, String name) {
-        return handle.select("""
+        return list("""
                 SELECT run.* FROM job JOIN run ON run.id = ANY(newest_run || other_live_runs) WHERE job.source = ? AND job.name = ?
-                """, source, name)
-                .map((row, context) -> RunStore.read(row))
-                .list();
+                """, source, name);
     }
 
-    public static RunWithOrigin read(ResultSet row, StatementContext unused) throws SQLException {
-        return new RunWithOrigin(RunStore.read(row), row.getString("origin"));
+    private List<Run> list(String sql, Object... values) {
+        return new RunStore(handle).list(sql, values);
     }
 }

@@ -42,9 +42,7 @@ public record RelatedRunStore(Handle handle) {
 
     private List<Run> others(String condition, String value, Run except) {
         String sql = "SELECT * FROM run WHERE %s AND id <> ? ORDER BY ended_at IS NULL DESC, started_at DESC LIMIT ?";
-        return handle.select(sql.formatted(condition), value, except.id(), MAX_RUNS)
-                .map((row, context) -> RunStore.read(row))
-                .list();
+        return new RunStore(handle).list(sql.formatted(condition), value, except.id(), MAX_RUNS);
     }
 
     /**

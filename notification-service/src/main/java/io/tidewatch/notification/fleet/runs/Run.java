@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastSeenAt the last time that it is known to have been live
  * @param ran it was seen to do work
  * @param needsAlert it has ended badly, and no rule has alerted on that yet
+ * @param origin the first path that it was seen restored from. A restart replaces the one in its report.
  */
 @RecordBuilder
 public record Run(
@@ -45,11 +46,18 @@ public record Run(
         Instant lastSeenAt,
         boolean ran,
         boolean needsAlert,
-        Health health)
+        Health health,
+        @Nullable String origin)
         implements RunBuilder.With {
 
     /** The clocks of two clusters are each known to within a few seconds. */
     private static final Duration CLOCK_ERROR = Duration.ofSeconds(5);
+
+    public Run {
+        if (origin == null && report.snapshots() != null && report.snapshots().restored() != null) {
+            origin = report.snapshots().restored().path();
+        }
+    }
 
     public static UUID idOf(String cluster, JobReport report) {
         return Ids.of("run", cluster, report.jobId(), report.startedAt());
@@ -75,7 +83,8 @@ public record Run(
                 seen.at(),
                 showsWork(report),
                 failed,
-                Health.first(report, seen));
+                Health.first(report, seen),
+                null);
     }
 
     /** For a run that was known only from its archive. It keeps its id, and so its alert. */

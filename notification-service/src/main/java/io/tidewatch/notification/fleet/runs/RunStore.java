@@ -11,7 +11,6 @@ import io.tidewatch.events.Cause;
 import io.tidewatch.events.JobChanged;
 import io.tidewatch.events.JobReport;
 import io.tidewatch.events.JobState;
-import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Snapshots;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.fleet.health.Health;
@@ -215,20 +214,20 @@ public record RunStore(Handle handle) {
     }
 
     public void save(Collection<Run> runs) {
-        Sql.batch(handle, SAVE_RUN, runs, (row, run) -> {
-            Snapshot restored = run.snapshots().restored();
-            row.bindMethods(run.report())
-                    .bindMethods(run)
-                    .bind("startedAt", run.startedAt())
-                    .bind("reportedStart", run.report().startedAt())
-                    .bindByType("snapshots", run.report().snapshots(), Snapshots.class)
-                    .bindByType("health", run.state().isOutcome() ? null : run.health(), Health.class)
-                    .bind("ourStart", run.lifetime().start())
-                    .bind("ourEnd", run.lifetime().end())
-                    .bind("endInferred", run.lifetime().endInferred())
-                    .bind("origin", restored == null ? null : restored.path())
-                    .bind("idle", run.state().isLive() && run.health().idleSince() != null);
-        });
+        Sql.batch(
+                handle,
+                SAVE_RUN,
+                runs,
+                (row, run) -> row.bindMethods(run.report())
+                        .bindMethods(run)
+                        .bind("startedAt", run.startedAt())
+                        .bind("reportedStart", run.report().startedAt())
+                        .bindByType("snapshots", run.report().snapshots(), Snapshots.class)
+                        .bindByType("health", run.state().isOutcome() ? null : run.health(), Health.class)
+                        .bind("ourStart", run.lifetime().start())
+                        .bind("ourEnd", run.lifetime().end())
+                        .bind("endInferred", run.lifetime().endInferred())
+                        .bind("idle", run.state().isLive() && run.health().idleSince() != null));
     }
 
     public void markAlerted(Collection<UUID> ids) {
@@ -237,7 +236,7 @@ public record RunStore(Handle handle) {
         }
     }
 
-    private List<Run> list(String sql, @Nullable Object... values) {
+    List<Run> list(String sql, @Nullable Object... values) {
         return handle.select(sql, values).map((row, context) -> read(row)).list();
     }
 
@@ -265,6 +264,7 @@ public record RunStore(Handle handle) {
                 Sql.time(row, "last_seen_at"),
                 row.getBoolean("ran"),
                 row.getBoolean("owes_alert"),
-                requireNonNullElse(Sql.json(row, "health", Health.class), Health.UNKNOWN));
+                requireNonNullElse(Sql.json(row, "health", Health.class), Health.UNKNOWN),
+                row.getString("origin"));
     }
 }

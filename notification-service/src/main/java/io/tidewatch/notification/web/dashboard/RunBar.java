@@ -2,8 +2,8 @@ package io.tidewatch.notification.web.dashboard;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.tidewatch.notification.fleet.runs.Origins;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.notification.fleet.runs.RunWithOrigin;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,28 +30,23 @@ public record RunBar(
     private static final double MIN_WIDTH = 0.8;
 
     /** {@code all} are a job's runs, newest first, of which the first {@code shown} get a bar. */
-    static List<RunBar> of(List<RunWithOrigin> all, int shown, Instant now) {
-        List<RunWithOrigin> runs = all.subList(0, Math.min(shown, all.size()));
-        Instant start = runs.get(runs.size() - 1).run().startedAt();
-        Instant end = Collections.max(
-                runs.stream().map(each -> endOf(each.run(), now)).toList());
+    static List<RunBar> of(List<Run> all, int shown, Instant now) {
+        List<Run> runs = all.subList(0, Math.min(shown, all.size()));
+        Instant start = runs.get(runs.size() - 1).startedAt();
+        Instant end = Collections.max(runs.stream().map(run -> endOf(run, now)).toList());
         double onePercent = Math.max(1, Duration.between(start, end).toMillis()) / 100.0;
         List<RunBar> bars = new ArrayList<>();
-        for (RunWithOrigin each : runs) {
-            Run run = each.run();
+        for (Run run : runs) {
             Run parent = all.stream()
-                    .map(RunWithOrigin::run)
-                    .filter(earlier -> wroteOriginOf(earlier, each))
+                    .filter(earlier -> wroteOriginOf(earlier, run))
                     .findFirst()
                     .orElse(null);
             // A restart from its own checkpoint is not an origin.
-            boolean own = each.origin() != null
-                    && parent == null
-                    && each.origin().contains("/" + run.report().jobId() + "/");
+            boolean own = run.origin() != null && parent == null && Origins.isOwn(run.origin(), run);
             double left = Math.min(
                     100 - MIN_WIDTH, Duration.between(start, run.startedAt()).toMillis() / onePercent);
             double width = Math.max(MIN_WIDTH, run.durationMs(now) / onePercent);
-            bars.add(new RunBar(run, left, width, own ? null : each.origin(), parent));
+            bars.add(new RunBar(run, left, width, own ? null : run.origin(), parent));
         }
         return bars;
     }
@@ -61,9 +56,9 @@ public record RunBar(
     }
 
     /** Flink puts a job's id in the path of its checkpoints, and the start of it in that of its savepoints. */
-    private static boolean wroteOriginOf(Run earlier, RunWithOrigin later) {
+    private static boolean wroteOriginOf(Run earlier, Run later) {
         String origin = later.origin();
-        if (origin == null || !earlier.startedAt().isBefore(later.run().startedAt())) {
+        if (origin == null || !earlier.startedAt().isBefore(later.startedAt())) {
             return false;
         }
         String path = origin.replaceFirst("/(_metadata)?$", "");
@@ -73,6 +68,6 @@ public record RunBar(
                 .anyMatch(snapshot -> snapshot != null && path.equals(snapshot.path()));
         boolean named = path.contains("/" + id + "/")
                 || path.contains("/savepoint-" + id.substring(0, Math.min(6, id.length())) + "-");
-        return reported || (named && !id.equals(later.run().report().jobId()));
+        return reported || (named && !id.equals(later.report().jobId()));
     }
 }

@@ -4,9 +4,8 @@ import io.tidewatch.database.Sql;
 import io.tidewatch.events.Json;
 import io.tidewatch.events.Streaming;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.notification.fleet.runs.JobRunStore;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.notification.fleet.runs.RunWithOrigin;
+import io.tidewatch.notification.fleet.runs.RunStore;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
@@ -18,13 +17,13 @@ public record JobHistory(Handle handle) {
     public record Checkpoint(Instant completedAt, long bytes, long durationMs) {}
 
     /** Runs of this one's job, newest first, beginning at most {@code ahead} after it. */
-    public List<RunWithOrigin> runsAround(Run run, int ahead, int limit) {
+    public List<Run> runsAround(Run run, int ahead, int limit) {
         return handle.select("""
                 SELECT * FROM run WHERE job = ? AND started_at <= (SELECT max(started_at) FROM (
                     SELECT started_at FROM run WHERE job = ? AND started_at >= ? ORDER BY 1 LIMIT ?) ahead)
                 ORDER BY started_at DESC, id DESC LIMIT ?
                 """, run.job(), run.job(), run.startedAt(), ahead, limit)
-                .map(JobRunStore::read)
+                .map((row, context) -> RunStore.read(row))
                 .list();
     }
 

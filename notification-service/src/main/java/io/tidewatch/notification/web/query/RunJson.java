@@ -94,7 +94,7 @@ public record RunJson(
                 snapshots.restored() == null ? null : snapshots.restored().path(),
                 Sql.json(row, "application", Application.class),
                 report.vitals().streaming(),
-                row.getString("origin"),
+                run.origin(),
                 run.isSparkStream() ? JobType.STREAMING : report.vitals().type(),
                 flow == null || !run.state().isLive() ? null : FlowQueries.FlowJson.of(flow),
                 Sql.textMap(row, "labels"));
