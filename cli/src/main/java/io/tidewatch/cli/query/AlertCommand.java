@@ -2,25 +2,17 @@ package io.tidewatch.cli.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.tidewatch.cli.Terminal;
 import io.tidewatch.events.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "alert", description = "Shows one alert, with its timeline and its deliveries.", sortOptions = false)
-public final class AlertCommand implements Runnable {
+@Command(name = "alert", description = "Shows one alert, with its timeline and its deliveries.")
+public final class AlertCommand extends ApiCommand implements Runnable {
     @Parameters(paramLabel = "ALERT", description = "The alert's id or link.")
     String alert = "";
-
-    @Mixin
-    ApiClient api = new ApiClient();
-
-    @Mixin
-    Terminal terminal = new Terminal();
 
     /** The link in a notification ends with the alert's id. */
     static String idOf(String idOrLink) {

@@ -1,15 +1,14 @@
 package io.tidewatch.cli.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.tidewatch.cli.Terminal;
 import java.time.Instant;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "alerts", description = "Lists alerts, newest first.", sortOptions = false)
-public final class AlertsCommand implements Runnable {
+@Command(name = "alerts", description = "Lists alerts, newest first.")
+public final class AlertsCommand extends ApiCommand implements Runnable {
     @Option(names = "--state", paramLabel = "STATE", description = "Only alerts in this state: firing or resolved.")
     String state = "";
 
@@ -40,12 +39,6 @@ public final class AlertsCommand implements Runnable {
     @Mixin
     LabelOption label = new LabelOption();
 
-    @Mixin
-    ApiClient api = new ApiClient();
-
-    @Mixin
-    Terminal terminal = new Terminal();
-
     @Override
     public void run() {
         JsonNode alerts = api.selecting(label)
@@ -55,7 +48,7 @@ public final class AlertsCommand implements Runnable {
                                 "state", state, "rule", rule, "storm", storm, "job", job, "source", source, "since",
                                 since),
                         limit);
-        api.show(terminal, alerts, "No alerts.", items -> table(items, Instant.now()));
+        printList(alerts, "No alerts.", items -> table(items, Instant.now()));
         if (!api.json && alerts.path("next").isTextual()) {
             terminal.note("There are more alerts: raise --limit.");
         }

@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidewatch.cli.CommandException;
-import io.tidewatch.cli.Terminal;
 import io.tidewatch.cli.UrlConverter;
 import io.tidewatch.events.Json;
 import io.tidewatch.events.Text;
@@ -25,15 +24,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** A client of the notification service's API, with the flags shared by the commands that call it. */
+/** A client of the notification service's API, with the flags of the commands that call it. Their order puts them after a command's own. */
 public final class ApiClient {
     @Option(
             names = "--url",
+            order = 101,
             paramLabel = "URL",
             converter = UrlConverter.class,
             defaultValue = "${env:TIDEWATCH_URL:-http://127.0.0.1:8080}",
@@ -43,6 +42,7 @@ public final class ApiClient {
 
     @Option(
             names = "--token",
+            order = 102,
             paramLabel = "TOKEN",
             defaultValue = "${env:TIDEWATCH_TOKEN}",
             description =
@@ -50,7 +50,7 @@ public final class ApiClient {
     @Nullable
     String token = System.getenv("TIDEWATCH_TOKEN");
 
-    @Option(names = "--json", description = "Print the API's JSON.")
+    @Option(names = "--json", order = 103, description = "Print the API's JSON.")
     boolean json;
 
     /** Each GET has these. */
@@ -86,17 +86,6 @@ public final class ApiClient {
             query.put("cursor", requireNonNullElse(next, ""));
         } while (next != null && items.size() < limit);
         return all.put("next", next);
-    }
-
-    /** Prints a list as JSON, or else as a table or a note that it is empty. */
-    void show(Terminal terminal, JsonNode list, String ifEmpty, Function<JsonNode, Table> table) {
-        if (json) {
-            terminal.print(list.toPrettyString());
-        } else if (list.path("items").isEmpty()) {
-            terminal.note(ifEmpty);
-        } else {
-            terminal.print(table.apply(list.path("items")).toString());
-        }
     }
 
     /** Empty values are left out of the query. */

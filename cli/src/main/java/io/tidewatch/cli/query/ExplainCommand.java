@@ -1,11 +1,9 @@
 package io.tidewatch.cli.query;
 
 import io.tidewatch.cli.CommandException;
-import io.tidewatch.cli.Terminal;
 import io.tidewatch.diagnosis.Diagnoser;
 import io.tidewatch.diagnosis.Logs;
 import io.tidewatch.events.Diagnosis;
-import io.tidewatch.events.Json;
 import io.tidewatch.settings.Configuration;
 import io.tidewatch.settings.SettingsFile;
 import java.nio.file.Path;
@@ -14,15 +12,13 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "explain",
-        description = "Prints a job's diagnosis, flow and restore point, or the diagnosis of a stack trace.",
-        sortOptions = false)
-public final class ExplainCommand implements Runnable {
+        description = "Prints a job's diagnosis, flow and restore point, or the diagnosis of a stack trace.")
+public final class ExplainCommand extends ApiCommand implements Runnable {
     @Parameters(paramLabel = "JOB", arity = "0..1", description = "The job's name, or Flink's job id.")
     @Nullable
     String job;
@@ -48,22 +44,14 @@ public final class ExplainCommand implements Runnable {
     @Nullable
     Path config;
 
-    @Mixin
-    ApiClient api = new ApiClient();
-
-    @Mixin
-    Terminal terminal = new Terminal();
-
     @Override
     public void run() {
         if (job != null && trace == null) {
             JobExplanation explanation = JobExplanation.fetch(api, job, cluster);
-            terminal.print(
-                    api.json ? Json.MAPPER.valueToTree(explanation).toPrettyString() : explanation.text(Instant.now()));
+            print(explanation, explanation.text(Instant.now()));
         } else if (trace != null && job == null) {
             Diagnosis diagnosis = diagnoser().diagnose(Logs.failureIn(TraceFile.read(trace, System.in)));
-            terminal.print(
-                    api.json ? Json.MAPPER.valueToTree(diagnosis).toPrettyString() : DiagnosisText.of(diagnosis));
+            print(diagnosis, DiagnosisText.of(diagnosis));
         } else {
             throw new CommandException("give either a job's name or --trace FILE");
         }

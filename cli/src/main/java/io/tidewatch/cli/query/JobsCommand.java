@@ -2,7 +2,6 @@ package io.tidewatch.cli.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.cli.CommandException;
-import io.tidewatch.cli.Terminal;
 import io.tidewatch.events.Durations;
 import io.tidewatch.events.Text;
 import java.text.Collator;
@@ -16,8 +15,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "jobs", description = "Lists each job with its newest run.", sortOptions = false)
-public final class JobsCommand implements Runnable {
+@Command(name = "jobs", description = "Lists each job with its newest run.")
+public final class JobsCommand extends ApiCommand implements Runnable {
     @Option(
             names = "--state",
             paramLabel = "STATE",
@@ -33,12 +32,6 @@ public final class JobsCommand implements Runnable {
     @Mixin
     LabelOption label = new LabelOption();
 
-    @Mixin
-    ApiClient api = new ApiClient();
-
-    @Mixin
-    Terminal terminal = new Terminal();
-
     @Override
     public void run() {
         if (unrouted) {
@@ -46,7 +39,7 @@ public final class JobsCommand implements Runnable {
             return;
         }
         JsonNode jobs = api.selecting(label).list("jobs", Map.of("state", state, "source", source), Integer.MAX_VALUE);
-        api.show(terminal, jobs, "No jobs.", items -> table(items, Instant.now()));
+        printList(jobs, "No jobs.", items -> table(items, Instant.now()));
         // A cluster that has never answered has no jobs, so it would not appear in the table.
         api.list("clusters", Map.of(), Integer.MAX_VALUE)
                 .path("items")
@@ -61,8 +54,7 @@ public final class JobsCommand implements Runnable {
         if (!state.isEmpty() || !source.isEmpty()) {
             throw new CommandException("--unrouted takes only --label");
         }
-        api.show(
-                terminal,
+        printList(
                 api.selecting(label).list("unrouted-jobs", Map.of(), Integer.MAX_VALUE),
                 "Every job has a route.",
                 items -> {

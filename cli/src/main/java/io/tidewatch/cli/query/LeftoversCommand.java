@@ -3,25 +3,16 @@ package io.tidewatch.cli.query;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.tidewatch.cli.Terminal;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 @Command(
         name = "leftovers",
         description =
-                "Lists the checkpoint directories of ended runs, and which jobs still use them. It deletes nothing.",
-        sortOptions = false)
-public final class LeftoversCommand implements Runnable {
-    @Mixin
-    ApiClient api = new ApiClient();
-
-    @Mixin
-    Terminal terminal = new Terminal();
-
+                "Lists the checkpoint directories of ended runs, and which jobs still use them. It deletes nothing.")
+public final class LeftoversCommand extends ApiCommand implements Runnable {
     @Override
     public void run() {
         JsonNode leftovers = api.list("leftovers", Map.of(), Integer.MAX_VALUE);

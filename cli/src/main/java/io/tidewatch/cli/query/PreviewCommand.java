@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.cli.CommandException;
-import io.tidewatch.cli.Terminal;
 import io.tidewatch.cli.up.DataDirectory;
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Json;
@@ -20,15 +19,13 @@ import java.util.Map;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "preview",
-        description = "Prints the message that a receiver's template makes of an alert. It sends nothing.",
-        sortOptions = false)
-public final class PreviewCommand implements Runnable {
+        description = "Prints the message that a receiver's template makes of an alert. It sends nothing.")
+public final class PreviewCommand extends ApiCommand implements Runnable {
     @Parameters(paramLabel = "RECEIVER", description = "The receiver's name in the settings.")
     String receiver = "";
 
@@ -47,12 +44,6 @@ public final class PreviewCommand implements Runnable {
             description = "An alert's id or link. Default: an example, which needs no running Tidewatch.")
     String alert = "";
 
-    @Mixin
-    ApiClient api = new ApiClient();
-
-    @Mixin
-    Terminal terminal = new Terminal();
-
     @Override
     public void run() {
         Path file = requireNonNullElse(config, DataDirectory.settingsIn(DataDirectory.defaultPath()));
@@ -70,10 +61,7 @@ public final class PreviewCommand implements Runnable {
                 ? example()
                 : api.get("alerts/" + ApiClient.segment(AlertCommand.idOf(alert)), Map.of());
         Alert shown = Message.customized(Json.MAPPER.convertValue(json, Alert.class), settings.template(), List.of());
-        terminal.print(
-                api.json
-                        ? Json.MAPPER.valueToTree(shown).toPrettyString()
-                        : Message.whole(shown).text());
+        print(shown, Message.whole(shown).text());
     }
 
     private static JsonNode example() {

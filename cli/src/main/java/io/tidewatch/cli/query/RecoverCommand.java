@@ -4,21 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.cli.CommandException;
-import io.tidewatch.cli.Terminal;
 import io.tidewatch.events.Text;
 import java.util.Map;
 import java.util.Scanner;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "recover",
         description =
-                "Starts a failed job again from its restore point, as its recovery policy says. It first shows what will be run.",
-        sortOptions = false)
-public final class RecoverCommand implements Runnable {
+                "Starts a failed job again from its restore point, as its recovery policy says. It first shows what will be run.")
+public final class RecoverCommand extends ApiCommand implements Runnable {
     @Parameters(paramLabel = "JOB", description = "The job's name or id.")
     String job = "";
 
@@ -29,12 +26,6 @@ public final class RecoverCommand implements Runnable {
             names = {"--yes", "-y"},
             description = "Do not ask.")
     boolean yes;
-
-    @Mixin
-    ApiClient api = new ApiClient();
-
-    @Mixin
-    Terminal terminal = new Terminal();
 
     @Override
     public void run() {
@@ -61,11 +52,10 @@ public final class RecoverCommand implements Runnable {
                         System.getProperty("user.name"),
                         "path",
                         plan.path("path").asText()));
-        terminal.print(
-                api.json
-                        ? recovery.toPrettyString()
-                        : Text.oneLine(recovery.path("state").asText() + ": "
-                                + recovery.path("reason").asText()));
+        print(
+                recovery,
+                Text.oneLine(recovery.path("state").asText() + ": "
+                        + recovery.path("reason").asText()));
         terminal.note(
                 "To follow it, run: tidewatch wait " + Text.shellWord(Text.oneLine(job)) + " --healthy --restored");
     }

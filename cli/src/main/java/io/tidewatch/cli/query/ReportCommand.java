@@ -2,7 +2,6 @@ package io.tidewatch.cli.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.cli.CommandException;
-import io.tidewatch.cli.Terminal;
 import io.tidewatch.events.Durations;
 import io.tidewatch.events.Json;
 import io.tidewatch.messages.Report;
@@ -15,9 +14,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "report",
-        description = "Reports each job's availability, failures, restarts and pages, the worst jobs first.",
-        sortOptions = false)
-public final class ReportCommand implements Runnable {
+        description = "Reports each job's availability, failures, restarts and pages, the worst jobs first.")
+public final class ReportCommand extends ApiCommand implements Runnable {
     @Option(
             names = "--since",
             paramLabel = "TIME",
@@ -33,12 +31,6 @@ public final class ReportCommand implements Runnable {
     @Option(names = "--csv", description = "Print the jobs as CSV.")
     boolean csv;
 
-    @Mixin
-    ApiClient api = new ApiClient();
-
-    @Mixin
-    Terminal terminal = new Terminal();
-
     @Override
     public void run() {
         if (csv && api.json) {
@@ -50,7 +42,7 @@ public final class ReportCommand implements Runnable {
             return;
         }
         JsonNode report = api.selecting(label).get("report", query);
-        api.show(terminal, report, "No job ran in that time.", ReportCommand::table);
+        printList(report, "No job ran in that time.", ReportCommand::table);
         if (!api.json) {
             section("The noisiest rules:", report.path("noisiestRules"), "rule", "pages", "alerts");
             section(

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.cli.CommandException;
-import io.tidewatch.cli.Terminal;
 import io.tidewatch.events.Json;
 import io.tidewatch.events.RestorePoint;
 import io.tidewatch.events.Text;
@@ -18,16 +17,14 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "restore-point",
         description = "Prints the path to restore a job from. If no path is safe, prints the reason and exits with 1.",
-        footer = "%nExample: p=$(tidewatch restore-point orders) && flink run -s \"$p\" orders.jar",
-        sortOptions = false)
-public final class RestorePointCommand implements Callable<Integer> {
+        footer = "%nExample: p=$(tidewatch restore-point orders) && flink run -s \"$p\" orders.jar")
+public final class RestorePointCommand extends ApiCommand implements Callable<Integer> {
     /** A reason why a person should review the restore point before using it. */
     enum Risk {
         UNVERIFIED,
@@ -64,12 +61,6 @@ public final class RestorePointCommand implements Callable<Integer> {
                     "Also write the path into this Zeppelin paragraph. Logs in with ZEPPELIN_USER and ZEPPELIN_PASSWORD.")
     @Nullable
     String paragraph;
-
-    @Mixin
-    ApiClient api = new ApiClient();
-
-    @Mixin
-    Terminal terminal = new Terminal();
 
     @Override
     public Integer call() {

@@ -1,7 +1,6 @@
 package io.tidewatch.cli.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.tidewatch.cli.Terminal;
 import io.tidewatch.events.Durations;
 import io.tidewatch.events.Text;
 import java.time.Duration;
@@ -12,11 +11,8 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "route",
-        description = "Shows which receivers an alert would reach. It sends nothing.",
-        sortOptions = false)
-public final class RouteCommand implements Runnable {
+@Command(name = "route", description = "Shows which receivers an alert would reach. It sends nothing.")
+public final class RouteCommand extends ApiCommand implements Runnable {
     @Parameters(
             paramLabel = "ALERT",
             arity = "0..1",
@@ -37,12 +33,6 @@ public final class RouteCommand implements Runnable {
 
     @Mixin
     LabelOption label = new LabelOption();
-
-    @Mixin
-    ApiClient api = new ApiClient();
-
-    @Mixin
-    Terminal terminal = new Terminal();
 
     @Override
     public void run() {

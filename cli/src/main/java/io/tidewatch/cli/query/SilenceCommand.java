@@ -3,7 +3,6 @@ package io.tidewatch.cli.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidewatch.cli.CommandException;
-import io.tidewatch.cli.Terminal;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -15,9 +14,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "silence",
         description =
-                "Mutes the alerts that match all the given flags. With no option, lists the active and the planned silences.",
-        sortOptions = false)
-public final class SilenceCommand implements Runnable {
+                "Mutes the alerts that match all the given flags. With no option, lists the active and the planned silences.")
+public final class SilenceCommand extends ApiCommand implements Runnable {
     @Mixin
     MatchOptions labels = new MatchOptions();
 
@@ -49,12 +47,6 @@ public final class SilenceCommand implements Runnable {
     @Mixin
     LabelOption label = new LabelOption();
 
-    @Mixin
-    ApiClient api = new ApiClient();
-
-    @Mixin
-    Terminal terminal = new Terminal();
-
     @Override
     public void run() {
         Map<String, Object> match = new TreeMap<>(labels.all());
@@ -71,10 +63,7 @@ public final class SilenceCommand implements Runnable {
             list();
         } else {
             JsonNode ended = api.send("DELETE", "silences/" + ApiClient.segment(end), Map.of());
-            terminal.print(
-                    api.json
-                            ? ended.toPrettyString()
-                            : "Ended. The alerts that it muted are sent now, if they are still firing.");
+            print(ended, "Ended. The alerts that it muted are sent now, if they are still firing.");
         }
     }
 
@@ -88,7 +77,7 @@ public final class SilenceCommand implements Runnable {
             body.put("startsAt", TimeText.parse("--at", at));
         }
         JsonNode silence = api.send("POST", "silences", body);
-        terminal.print(api.json ? silence.toPrettyString() : silence.path("id").asText());
+        print(silence, silence.path("id").asText());
         terminal.note("Silenced " + (at.isEmpty() ? "" : "from " + TimeText.local(silence.path("startsAt")) + " ")
                 + "until " + TimeText.local(silence.path("endsAt")) + ".");
     }
@@ -98,8 +87,7 @@ public final class SilenceCommand implements Runnable {
         api.list("silences", Map.of("state", "pending"), Integer.MAX_VALUE)
                 .path("items")
                 .forEach(active.withArrayProperty("items")::add);
-        api.show(
-                terminal,
+        printList(
                 active,
                 "No silences.",
                 items -> Table.of(items, "id", "startsAt", "endsAt", "match", "createdBy", "reason"));

@@ -2,25 +2,14 @@ package io.tidewatch.cli.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.cli.CommandException;
-import io.tidewatch.cli.Terminal;
 import java.util.Map;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "test-receiver",
-        description = "Sends a test alert to a receiver, and prints the response.",
-        sortOptions = false)
-public final class TestReceiverCommand implements Runnable {
+@Command(name = "test-receiver", description = "Sends a test alert to a receiver, and prints the response.")
+public final class TestReceiverCommand extends ApiCommand implements Runnable {
     @Parameters(paramLabel = "RECEIVER", description = "The receiver's name in the settings.")
     String receiver = "";
-
-    @Mixin
-    ApiClient api = new ApiClient();
-
-    @Mixin
-    Terminal terminal = new Terminal();
 
     @Override
     public void run() {
@@ -28,9 +17,6 @@ public final class TestReceiverCommand implements Runnable {
         if (!result.path("delivered").asBoolean()) {
             throw new CommandException("not delivered: " + result.path("answer").asText());
         }
-        terminal.print(
-                api.json
-                        ? result.toPrettyString()
-                        : "Delivered: " + result.path("answer").asText());
+        print(result, "Delivered: " + result.path("answer").asText());
     }
 }

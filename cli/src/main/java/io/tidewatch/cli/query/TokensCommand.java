@@ -3,28 +3,17 @@ package io.tidewatch.cli.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidewatch.cli.CommandException;
-import io.tidewatch.cli.Terminal;
 import io.tidewatch.events.Durations;
 import io.tidewatch.events.Text;
 import java.time.Duration;
 import java.util.Map;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "tokens",
-        description = "Lists each grant's tokens, and the settings that a job needs to use them.",
-        sortOptions = false)
-public final class TokensCommand implements Runnable {
+@Command(name = "tokens", description = "Lists each grant's tokens, and the settings that a job needs to use them.")
+public final class TokensCommand extends ApiCommand implements Runnable {
     @Parameters(paramLabel = "GRANT", arity = "0..1", description = "Only this grant.")
     String grantName = "";
-
-    @Mixin
-    ApiClient api = new ApiClient();
-
-    @Mixin
-    Terminal terminal = new Terminal();
 
     @Override
     public void run() {

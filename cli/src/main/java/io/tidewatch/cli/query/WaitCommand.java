@@ -2,7 +2,6 @@ package io.tidewatch.cli.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.cli.CommandException;
-import io.tidewatch.cli.Terminal;
 import io.tidewatch.events.CheckpointPaths;
 import io.tidewatch.events.Diagnosis;
 import io.tidewatch.events.Durations;
@@ -14,15 +13,13 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "wait",
-        description = "Waits until a job's newest run is running and has completed a checkpoint. For deploy pipelines.",
-        sortOptions = false)
-public final class WaitCommand implements Callable<Integer> {
+        description = "Waits until a job's newest run is running and has completed a checkpoint. For deploy pipelines.")
+public final class WaitCommand extends ApiCommand implements Callable<Integer> {
     private static final Duration INTERVAL = Duration.ofSeconds(1);
 
     @Parameters(paramLabel = "JOB", description = "The job's name or id.")
@@ -41,12 +38,6 @@ public final class WaitCommand implements Callable<Integer> {
 
     @Option(names = "--cluster", paramLabel = "ID", description = "Only runs on this cluster.")
     String cluster = "";
-
-    @Mixin
-    ApiClient api = new ApiClient();
-
-    @Mixin
-    Terminal terminal = new Terminal();
 
     @Override
     public Integer call() throws InterruptedException {
@@ -74,11 +65,10 @@ public final class WaitCommand implements Callable<Integer> {
         if (restored) {
             requireRestored(run);
         }
-        terminal.print(
-                api.json
-                        ? run.toPrettyString()
-                        : Text.oneLine("Run " + run.path("jobId").asText() + " on "
-                                + run.path("cluster").asText() + " is healthy."));
+        print(
+                run,
+                Text.oneLine("Run " + run.path("jobId").asText() + " on "
+                        + run.path("cluster").asText() + " is healthy."));
         return CommandLine.ExitCode.OK;
     }
 
