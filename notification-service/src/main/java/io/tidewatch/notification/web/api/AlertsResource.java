@@ -29,9 +29,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Alerts, with their deliveries and silences. Generated clients use the tags as names, so they must stay. */
 @Path("/api/v1")
-public record AlertsResource(AlertQueries queries, AlertActions actions) {
+public final class AlertsResource {
     /** Both are optional. */
     public record Remark(@Nullable String by, @Nullable String comment) {}
+
+    private final AlertQueries queries;
+    private final AlertActions actions;
+
+    AlertsResource(AlertQueries queries, AlertActions actions) {
+        this.queries = queries;
+        this.actions = actions;
+    }
 
     @GET
     @Path("alerts")

@@ -18,7 +18,13 @@ import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.jspecify.annotations.Nullable;
 
 @Path("/api/v1/events")
-public record EventsResource(EventStream stream) {
+public final class EventsResource {
+    private final EventStream stream;
+
+    EventsResource(EventStream stream) {
+        this.stream = stream;
+    }
+
     @GET
     @Operation(
             summary =

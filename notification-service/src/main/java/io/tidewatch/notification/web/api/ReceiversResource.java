@@ -45,12 +45,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The receivers, and which of them an alert would reach. */
 @Path("/api/v1")
-public record ReceiversResource(
-        Supplier<Receivers> configured,
-        Supplier<AlertPolicy> policy,
-        Supplier<PublicUrls> urls,
-        AlertQueries alerts,
-        Clock clock) {
+public final class ReceiversResource {
     record ReceiverJson(String name, String type) {}
 
     @Schema(name = "Trial")
@@ -71,6 +66,25 @@ public record ReceiversResource(
 
     /** {@code routes} is empty where the settings have none. {@code afterMs} is 0 unless it is an escalation. */
     record Reached(String name, List<String> routes, long afterMs) {}
+
+    private final Supplier<Receivers> configured;
+    private final Supplier<AlertPolicy> policy;
+    private final Supplier<PublicUrls> urls;
+    private final AlertQueries alerts;
+    private final Clock clock;
+
+    ReceiversResource(
+            Supplier<Receivers> configured,
+            Supplier<AlertPolicy> policy,
+            Supplier<PublicUrls> urls,
+            AlertQueries alerts,
+            Clock clock) {
+        this.configured = configured;
+        this.policy = policy;
+        this.urls = urls;
+        this.alerts = alerts;
+        this.clock = clock;
+    }
 
     @GET
     @Path("receivers")

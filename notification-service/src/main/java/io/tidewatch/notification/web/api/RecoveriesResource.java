@@ -21,9 +21,17 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jspecify.annotations.Nullable;
 
 @Path("/api/v1")
-public record RecoveriesResource(RecoveryQueries queries, RecoveryActions actions) {
+public final class RecoveriesResource {
     /** Both are optional. */
     public record Request(@Nullable String by, @Nullable String path) {}
+
+    private final RecoveryQueries queries;
+    private final RecoveryActions actions;
+
+    RecoveriesResource(RecoveryQueries queries, RecoveryActions actions) {
+        this.queries = queries;
+        this.actions = actions;
+    }
 
     @GET
     @Path("recoveries")

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What is in checkpoint storage. */
 @Path("/api/v1")
-public record RestorePointResource(Database database, RestoreChecks checks, RunQueries runs, LeftoverFinder finder) {
+public final class RestorePointResource {
     /** {@code unchecked} counts the page's runs whose storage could not be read, and which may have left more. */
     record Leftovers(List<Leftover> items, @Nullable String next, int unchecked) {}
 
@@ -41,6 +41,18 @@ public record RestorePointResource(Database database, RestoreChecks checks, RunQ
             return new Candidate(
                     run.id(), run.name(), run.report().jobId(), run.cluster(), run.state(), run.startedAt());
         }
+    }
+
+    private final Database database;
+    private final RestoreChecks checks;
+    private final RunQueries runs;
+    private final LeftoverFinder finder;
+
+    RestorePointResource(Database database, RestoreChecks checks, RunQueries runs, LeftoverFinder finder) {
+        this.database = database;
+        this.checks = checks;
+        this.runs = runs;
+        this.finder = finder;
     }
 
     @GET

@@ -22,8 +22,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The fleet: jobs, runs, clusters and grants. */
 @Path("/api/v1")
-public record RunsResource(
-        RunQueries runQueries, FlowQueries flowQueries, ClusterQueries clusterQueries, GrantQueries grantQueries) {
+public final class RunsResource {
+    private final RunQueries runQueries;
+    private final FlowQueries flowQueries;
+    private final ClusterQueries clusterQueries;
+    private final GrantQueries grantQueries;
+
+    RunsResource(
+            RunQueries runQueries, FlowQueries flowQueries, ClusterQueries clusterQueries, GrantQueries grantQueries) {
+        this.runQueries = runQueries;
+        this.flowQueries = flowQueries;
+        this.clusterQueries = clusterQueries;
+        this.grantQueries = grantQueries;
+    }
+
     @GET
     @Path("jobs")
     @Operation(summary = "Each job with its newest run, by name. label is such as team=payments")

@@ -26,12 +26,22 @@ import org.jspecify.annotations.Nullable;
 
 /** What those who run Tidewatch for many teams ask. */
 @Path("/api/v1")
-public record TeamsResource(ReportQueries reports, UnroutedQueries unrouted, SettingsQueries statuses) {
+public final class TeamsResource {
     enum Format {
         @JsonProperty("json")
         JSON,
         @JsonProperty("csv")
         CSV
+    }
+
+    private final ReportQueries reports;
+    private final UnroutedQueries unrouted;
+    private final SettingsQueries settings;
+
+    TeamsResource(ReportQueries reports, UnroutedQueries unrouted, SettingsQueries settings) {
+        this.reports = reports;
+        this.unrouted = unrouted;
+        this.settings = settings;
     }
 
     @GET
@@ -77,6 +87,6 @@ public record TeamsResource(ReportQueries reports, UnroutedQueries unrouted, Set
     @Operation(
             summary = "When each service loaded the settings file, what is wrong with it, and the maintenance windows")
     public SettingsQueries.SettingsJson settings() {
-        return statuses.settings();
+        return settings.settings();
     }
 }

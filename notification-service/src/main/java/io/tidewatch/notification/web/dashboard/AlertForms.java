@@ -28,10 +28,23 @@ import org.jspecify.annotations.Nullable;
 
 /** What the pages' buttons do. Each redirects to a page, or shows its page again if a field is wrong. */
 @Path("/")
-public record AlertForms(
-        AlertQueries alerts, AlertActions actions, Layouts layouts, AlertPages alertPages, JobPage jobPage) {
+public final class AlertForms {
+    private final AlertQueries alerts;
+    private final AlertActions actions;
+    private final Layouts layouts;
+    private final AlertPages alertPages;
+    private final JobPage jobPage;
+
     private interface Action {
         Alert take(String id, Caller caller, @Nullable String by, @Nullable String comment);
+    }
+
+    AlertForms(AlertQueries alerts, AlertActions actions, Layouts layouts, AlertPages alertPages, JobPage jobPage) {
+        this.alerts = alerts;
+        this.actions = actions;
+        this.layouts = layouts;
+        this.alertPages = alertPages;
+        this.jobPage = jobPage;
     }
 
     /** The narrowest match that mutes this alert. */

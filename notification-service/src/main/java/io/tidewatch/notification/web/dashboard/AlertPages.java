@@ -39,15 +39,7 @@ import org.jspecify.annotations.Nullable;
 
 @Path("/")
 @Produces(MediaType.TEXT_HTML)
-public record AlertPages(
-        Database database,
-        Layouts layouts,
-        AlertQueries queries,
-        RestoreChecks checks,
-        Supplier<PublicUrls> urls,
-        Recoveries recoveries,
-        Permissions permissions,
-        SettingsQueries settings) {
+public final class AlertPages {
     /** Set after an acknowledgement or a close that someone else's came before. */
     static final String LATE = "late";
 
@@ -80,6 +72,34 @@ public record AlertPages(
             boolean late,
             List<AlertQueries.Entry> timeline,
             List<AlertQueries.DeliveryJson> deliveries) {}
+
+    private final Database database;
+    private final Layouts layouts;
+    private final AlertQueries queries;
+    private final RestoreChecks checks;
+    private final Supplier<PublicUrls> urls;
+    private final Recoveries recoveries;
+    private final Permissions permissions;
+    private final SettingsQueries settings;
+
+    AlertPages(
+            Database database,
+            Layouts layouts,
+            AlertQueries queries,
+            RestoreChecks checks,
+            Supplier<PublicUrls> urls,
+            Recoveries recoveries,
+            Permissions permissions,
+            SettingsQueries settings) {
+        this.recoveries = recoveries;
+        this.permissions = permissions;
+        this.settings = settings;
+        this.database = database;
+        this.layouts = layouts;
+        this.queries = queries;
+        this.checks = checks;
+        this.urls = urls;
+    }
 
     @GET
     @Path("alerts")

@@ -29,12 +29,26 @@ import org.jspecify.annotations.Nullable;
 /** The lists of jobs, clusters and grants. */
 @Path("/")
 @Produces(MediaType.TEXT_HTML)
-public record FleetPages(
-        Database database,
-        Layouts layouts,
-        ClusterQueries clusterQueries,
-        GrantQueries grantQueries,
-        Supplier<Diagnoses> diagnoses) {
+public final class FleetPages {
+    private final Database database;
+    private final Layouts layouts;
+    private final ClusterQueries clusterQueries;
+    private final GrantQueries grantQueries;
+    private final Supplier<Diagnoses> diagnoses;
+
+    FleetPages(
+            Database database,
+            Layouts layouts,
+            ClusterQueries clusterQueries,
+            GrantQueries grantQueries,
+            Supplier<Diagnoses> diagnoses) {
+        this.database = database;
+        this.layouts = layouts;
+        this.clusterQueries = clusterQueries;
+        this.grantQueries = grantQueries;
+        this.diagnoses = diagnoses;
+    }
+
     @GET
     @Operation(hidden = true)
     public Response fleet(

@@ -48,16 +48,7 @@ import org.jspecify.annotations.Nullable;
 
 @Path("/")
 @Produces(MediaType.TEXT_HTML)
-public record JobPage(
-        Database database,
-        Layouts layouts,
-        RestoreChecks checks,
-        RunQueries runs,
-        AlertQueries alertQueries,
-        Supplier<PublicUrls> urls,
-        Recoveries recoveries,
-        Permissions permissions,
-        Supplier<LabelResolver> labels) {
+public final class JobPage {
     private static final int RUNS = 20;
     private static final int ALERTS = 10;
     private static final int CHECKPOINTS = 240;
@@ -108,6 +99,37 @@ public record JobPage(
         public List<Span> spans() {
             return List.of(Span.values());
         }
+    }
+
+    private final Database database;
+    private final Layouts layouts;
+    private final RestoreChecks checks;
+    private final RunQueries runs;
+    private final AlertQueries alertQueries;
+    private final Supplier<PublicUrls> urls;
+    private final Recoveries recoveries;
+    private final Permissions permissions;
+    private final Supplier<LabelResolver> labels;
+
+    JobPage(
+            Database database,
+            Layouts layouts,
+            RestoreChecks checks,
+            RunQueries runs,
+            AlertQueries alertQueries,
+            Supplier<PublicUrls> urls,
+            Recoveries recoveries,
+            Permissions permissions,
+            Supplier<LabelResolver> labels) {
+        this.permissions = permissions;
+        this.labels = labels;
+        this.database = database;
+        this.layouts = layouts;
+        this.checks = checks;
+        this.runs = runs;
+        this.alertQueries = alertQueries;
+        this.urls = urls;
+        this.recoveries = recoveries;
     }
 
     /** The page of a run's job, with that run in front. */

@@ -19,7 +19,17 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 /** Shows what a recovery would run, before an operator starts it. */
 @Path("/runs/{id}/recover")
 @Produces(MediaType.TEXT_HTML)
-public record RecoverPage(Layouts layouts, RunQueries runs, RecoveryActions actions) {
+public final class RecoverPage {
+    private final Layouts layouts;
+    private final RunQueries runs;
+    private final RecoveryActions actions;
+
+    RecoverPage(Layouts layouts, RunQueries runs, RecoveryActions actions) {
+        this.layouts = layouts;
+        this.runs = runs;
+        this.actions = actions;
+    }
+
     @GET
     @Operation(hidden = true)
     public String plan(@PathParam("id") String id, RoutingContext request) {

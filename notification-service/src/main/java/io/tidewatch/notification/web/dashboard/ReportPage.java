@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 @Path("/report")
 @Produces(MediaType.TEXT_HTML)
-public record ReportPage(Layouts layouts, ReportQueries reports) {
+public final class ReportPage {
     private static final String USUAL_SINCE = "7d";
 
     /** {@code jobs} and {@code notRestorable} are the first of the report's, which may have thousands. */
@@ -38,6 +38,14 @@ public record ReportPage(Layouts layouts, ReportQueries reports) {
 
     /** {@code width} is in percent of the largest. */
     public record Share(String category, int failures, int width) {}
+
+    private final Layouts layouts;
+    private final ReportQueries reports;
+
+    ReportPage(Layouts layouts, ReportQueries reports) {
+        this.layouts = layouts;
+        this.reports = reports;
+    }
 
     @GET
     @Operation(hidden = true)

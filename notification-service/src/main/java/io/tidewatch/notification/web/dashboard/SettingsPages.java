@@ -17,7 +17,17 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 /** What the settings come to. No page shows the file, which holds secrets. */
 @Path("/")
 @Produces(MediaType.TEXT_HTML)
-public record SettingsPages(Layouts layouts, SettingsQueries settings, UnroutedQueries unrouted) {
+public final class SettingsPages {
+    private final Layouts layouts;
+    private final SettingsQueries settings;
+    private final UnroutedQueries unrouted;
+
+    SettingsPages(Layouts layouts, SettingsQueries settings, UnroutedQueries unrouted) {
+        this.layouts = layouts;
+        this.settings = settings;
+        this.unrouted = unrouted;
+    }
+
     @GET
     @Path("settings")
     @Operation(hidden = true)
