@@ -38,7 +38,8 @@ interface Attempt {
             List<Delivery> before = delivery.isFirstMessage() ? List.of() : store.before(delivery);
             Optional<String> skipped = delivery.isUpdate() && !delivery.isRefresh()
                     ? messages.whyNoUpdate(handle, delivery.alert())
-                            .or(() -> lastNotified(before).flatMap(time -> receiver.whyNoUpdate(time, now)))
+                            .or(() -> lastNotified(before)
+                                    .flatMap(time -> receiver.rules().whyNoUpdate(time, now)))
                     : Optional.empty();
             if (skipped.isPresent()) {
                 attempts.put(delivery.id(), () -> new Outcome.Skipped(skipped.get()));
@@ -55,7 +56,7 @@ interface Attempt {
             Alert customized = messages.customize(
                     handle, delivery.isUpdate() ? current.withUpdate(true) : current, delivery.receiver(), now);
             Alert payload = lastPayload(before)
-                    .map(last -> receiver.keepingIdentity(last, customized))
+                    .map(last -> receiver.rules().keepingIdentity(last, customized))
                     .orElse(customized);
             payloads.put(delivery.id(), payload);
             attempts.put(delivery.id(), sending(receiver, delivery, payload, before));

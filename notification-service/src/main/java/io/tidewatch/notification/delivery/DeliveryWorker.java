@@ -128,7 +128,7 @@ final class DeliveryWorker {
     /** One query, where a claim takes a transaction. */
     private boolean mayHaveWork(Receiver receiver) {
         Instant now = uses.clock().instant();
-        return (receiver.refreshInterval().isPresent() && now.isAfter(refreshAt))
+        return (receiver.rules().refreshInterval().isPresent() && now.isAfter(refreshAt))
                 || uses.outages()
                         .outlast(
                                 "read the outbox",
@@ -153,17 +153,20 @@ final class DeliveryWorker {
         DeliveryStore store = new DeliveryStore(handle);
 
         Instant now = uses.clock().instant();
-        receiver.refreshInterval().filter(interval -> now.isAfter(refreshAt)).ifPresent(interval -> {
-            store.refresh(name, uses.messages().openAlertsOf(handle, name), now.minus(interval), now);
-            refreshAt = now.plus(interval.dividedBy(10));
-        });
-        boolean limited = !receiver.minInterval().isZero();
+        receiver.rules()
+                .refreshInterval()
+                .filter(interval -> now.isAfter(refreshAt))
+                .ifPresent(interval -> {
+                    store.refresh(name, uses.messages().openAlertsOf(handle, name), now.minus(interval), now);
+                    refreshAt = now.plus(interval.dividedBy(10));
+                });
+        boolean limited = !receiver.rules().minInterval().isZero();
         if (limited && !store.maySend(name, now)) {
             return List.of();
         }
         List<Delivery> claimed = store.claim(name, limited ? 1 : room, claimedIds, now, receiver.lease());
         if (limited && !claimed.isEmpty()) {
-            store.pause(name, now.plus(receiver.minInterval()));
+            store.pause(name, now.plus(receiver.rules().minInterval()));
         }
         return claimed;
     }

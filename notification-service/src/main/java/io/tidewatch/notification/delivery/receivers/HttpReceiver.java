@@ -62,23 +62,8 @@ final class HttpReceiver implements Receiver {
     }
 
     @Override
-    public Duration minInterval() {
-        return vendor.minInterval();
-    }
-
-    @Override
-    public Optional<Duration> refreshInterval() {
-        return vendor.refreshInterval();
-    }
-
-    @Override
-    public Optional<String> whyNoUpdate(Instant notifiedAt, Instant now) {
-        return vendor.whyNoUpdate(notifiedAt, now);
-    }
-
-    @Override
-    public Alert keepingIdentity(Alert last, Alert next) {
-        return vendor.keepingIdentity(last, next);
+    public SendingRules rules() {
+        return vendor;
     }
 
     @Override

@@ -122,7 +122,7 @@ record MailReceiver(ReactiveMailer mailer, Vertx vertx, ReceiverSettings setting
     }
 
     @Override
-    public Duration minInterval() {
-        return MIN_INTERVAL;
+    public SendingRules rules() {
+        return () -> MIN_INTERVAL;
     }
 }

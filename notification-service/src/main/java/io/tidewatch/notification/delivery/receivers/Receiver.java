@@ -2,9 +2,7 @@ package io.tidewatch.notification.delivery.receivers;
 
 import io.tidewatch.events.Alert;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 
 /** Somewhere that alerts are sent. */
@@ -24,28 +22,12 @@ public interface Receiver {
         return send(id, alert);
     }
 
-    /** Why an update would do harm now, if it would. The receiver last got the alert at {@code notifiedAt}. */
-    default Optional<String> whyNoUpdate(Instant notifiedAt, Instant now) {
-        return Optional.empty();
-    }
-
-    /** {@code next}, changed where needed so that the receiver takes it for the same alert as {@code last}. */
-    default Alert keepingIdentity(Alert last, Alert next) {
-        return next;
+    default SendingRules rules() {
+        return () -> Duration.ZERO;
     }
 
     /** How long an attempt may take before another replica makes one. */
     Duration lease();
-
-    /** The least time between two attempts. */
-    default Duration minInterval() {
-        return Duration.ZERO;
-    }
-
-    /** For a receiver that resolves an alert by itself unless it gets it again this often. */
-    default Optional<Duration> refreshInterval() {
-        return Optional.empty();
-    }
 
     default boolean isRetriedForever() {
         return false;

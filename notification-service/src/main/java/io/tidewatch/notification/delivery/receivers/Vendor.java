@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** One service's contract over HTTP. It does no I/O. */
-interface Vendor {
+interface Vendor extends SendingRules {
     record Post(URI uri, Map<String, String> headers, String body) {
         Post(URI uri, String body) {
             this(uri, Map.of(), body);
@@ -29,16 +29,6 @@ interface Vendor {
         return Optional.empty();
     }
 
-    /** See {@link Receiver#whyNoUpdate}. */
-    default Optional<String> whyNoUpdate(Instant notifiedAt, Instant now) {
-        return Optional.empty();
-    }
-
-    /** See {@link Receiver#keepingIdentity}. */
-    default Alert keepingIdentity(Alert last, Alert next) {
-        return next;
-    }
-
     /** Whether {@link #outcome} needs the body. */
     default boolean answersInTheBody() {
         return false;
@@ -49,13 +39,8 @@ interface Vendor {
         return status / 100 == 4 && status != 408 && status != 429;
     }
 
-    /** The least time between two messages. */
+    @Override
     default Duration minInterval() {
         return Duration.ZERO;
-    }
-
-    /** See {@link Receiver#refreshInterval}. */
-    default Optional<Duration> refreshInterval() {
-        return Optional.empty();
     }
 }

@@ -112,7 +112,7 @@ class VendorsTest {
     }
 
     private String send(Alert alert) throws InterruptedException {
-        now = now.plus(receiver.minInterval());
+        now = now.plus(receiver.rules().minInterval());
         assertThat(receiver.send(UUID.randomUUID(), alert)).isInstanceOf(Outcome.Delivered.class);
         return vendor.accepted.get(vendor.accepted.size() - 1).toString();
     }
@@ -171,7 +171,7 @@ class VendorsTest {
     void alertmanagerGetsLabelsThatNeitherReplaceOursNorChangeLater() throws Exception {
         start(ReceiverSettings.Type.ALERTMANAGER);
         Alert first = failure("orders", "Boom").withLabels(Map.of("example.com/team", "payments", "severity", "info"));
-        send(receiver.keepingIdentity(first, first.withLabels(Map.of("team", "search"))));
+        send(receiver.rules().keepingIdentity(first, first.withLabels(Map.of("team", "search"))));
 
         assertThat(vendor.accepted.get(0).at("/0/labels").toString())
                 .contains("\"example_com_team\":\"payments\"", "\"severity\":\"critical\"")
@@ -319,8 +319,8 @@ class VendorsTest {
 
         assertThat(vendor.accepted.get(1).path("dedup_key"))
                 .isEqualTo(vendor.accepted.get(0).path("dedup_key"));
-        assertThat(receiver.whyNoUpdate(now, now.plusSeconds(60))).isEmpty();
-        assertThat(receiver.whyNoUpdate(now, now.plusSeconds(61))).isPresent();
+        assertThat(receiver.rules().whyNoUpdate(now, now.plusSeconds(60))).isEmpty();
+        assertThat(receiver.rules().whyNoUpdate(now, now.plusSeconds(61))).isPresent();
     }
 
     @Test
@@ -328,8 +328,8 @@ class VendorsTest {
         start(ReceiverSettings.Type.ALERTMANAGER);
         Alert first = failure("orders", null);
         send(first);
-        send(receiver.keepingIdentity(
-                first, failure("orders", "Boom").withJob(null).withUpdate(true)));
+        send(receiver.rules()
+                .keepingIdentity(first, failure("orders", "Boom").withJob(null).withUpdate(true)));
 
         JsonNode update = vendor.accepted.get(1).path(0);
         assertThat(update.path("labels")).isEqualTo(vendor.accepted.get(0).at("/0/labels"));
