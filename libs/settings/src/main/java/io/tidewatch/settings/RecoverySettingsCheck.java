@@ -7,16 +7,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What the types of {@link RecoverySettings} and of the expected jobs cannot say. */
-final class RecoverySettingsCheck {
+record RecoverySettingsCheck(Settings settings, SettingsCheck check) {
     private static final Pattern SHELL = Pattern.compile("(.*/)?(ba|da|z|k|a)?sh");
-
-    private final Settings settings;
-    private final SettingsCheck check;
-
-    RecoverySettingsCheck(Settings settings, SettingsCheck check) {
-        this.settings = settings;
-        this.check = check;
-    }
 
     void run() {
         settings.recovery().forEach(this::policy);

@@ -9,7 +9,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -41,28 +40,15 @@ public record FlowStore(Handle handle) {
 
     public void add(Collection<FleetChanges.FlowReading> rows) {
         String sql = """
-                INSERT INTO flow VALUES (:run, :at, :backlog, :lag, :rate, :step, :bottleneck, :reason) ON CONFLICT DO NOTHING
-                """;
-        Sql.batch(handle, sql, rows, (statement, row) -> {
-            Optional<Flow.Bottleneck> bottleneck =
-                    Optional.ofNullable(row.flow().bottleneck());
-            statement
-                    .bind("run", row.run())
-                    .bind("at", row.flow().at())
-                    .bind("backlog", row.flow().backlog())
-                    .bind("lag", row.flow().watermarkLagMs())
-                    .bind("rate", row.flow().recordsPerSecond())
-                    .bind("step", stepOf(row.before(), row.flow()).minutes)
-                    .bind(
-                            "bottleneck",
-                            bottleneck.map(Flow.Bottleneck::operator).orElse(null))
-                    .bind(
-                            "reason",
-                            bottleneck
-                                    .map(Flow.Bottleneck::reason)
-                                    .map(Flow.Reason::toString)
-                                    .orElse(null));
-        });
+        INSERT INTO flow VALUES (:run, :flow.at, :flow.backlog, :flow.watermarkLagMs, :flow.recordsPerSecond, :step,
+            :flow.bottleneck?.operator, :flow.bottleneck?.reason?.toString)
+        ON CONFLICT DO NOTHING
+        """;
+        Sql.batch(
+                handle,
+                sql,
+                rows,
+                (statement, row) -> statement.bindMethods(row).bind("step", stepOf(row.before(), row.flow()).minutes));
     }
 
     /** Deletes some of the rows that are thinned out or older than {@code age}, and returns how many. */

@@ -1,17 +1,13 @@
 package io.tidewatch.notification.web.query;
 
 import io.tidewatch.database.Database;
-import io.tidewatch.database.Sql;
 import io.tidewatch.events.Flow;
 import io.tidewatch.notification.web.Params;
 import jakarta.inject.Singleton;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
-import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** A run's flow over time. */
@@ -43,16 +39,6 @@ public record FlowQueries(Database database, Clock clock) {
                             .map(Flow.Reason::toString)
                             .orElse(null));
         }
-
-        static FlowJson read(ResultSet row, StatementContext unused) throws SQLException {
-            return new FlowJson(
-                    Sql.time(row, "at"),
-                    row.getObject("records_per_second", Double.class),
-                    row.getObject("backlog", Long.class),
-                    row.getObject("watermark_lag_ms", Long.class),
-                    row.getString("bottleneck"),
-                    row.getString("bottleneck_reason"));
-        }
     }
 
     /** Newest first. */
@@ -61,6 +47,6 @@ public record FlowQueries(Database database, Clock clock) {
                 .where("run = ?", run)
                 .where("at >= ?", Params.time("since", since, clock.instant()))
                 .newestFirst("at", "run");
-        return database.read(handle -> listing.page(handle, paging, FlowJson::read));
+        return database.read(handle -> listing.page(handle, paging, FlowJson.class));
     }
 }

@@ -67,7 +67,7 @@ public record JobHistory(Handle handle) {
                 .bind("run", run.id())
                 .bind("since", since)
                 .bind("limit", limit)
-                .map(FlowQueries.FlowJson::read)
+                .mapTo(FlowQueries.FlowJson.class)
                 .list();
     }
 
