@@ -154,6 +154,8 @@ final class FlinkInstallation {
     private JavaProcess process(
             String name, String classPath, String mainClass, List<String> more, BooleanSupplier ready) {
         List<String> arguments = new ArrayList<>(JAVA_OPTIONS);
+        // It starts faster if its classes are not verified.
+        arguments.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"));
         // As with Flink's own scripts, a task that runs out of memory fails its job and not the process.
         arguments.addAll(List.of("-Xmx384m", "-XX:-ExitOnOutOfMemoryError", "-cp", classPath, mainClass));
         arguments.addAll(List.of("--configDir", directory.toString()));
