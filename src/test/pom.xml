@@ -13,6 +13,8 @@
   <properties>
     <system.tests>**/*IT.java</system.tests>
     <excluded.tags>slow</excluded.tags>
+    <!-- The tests mostly wait. Each JVM runs one class at a time, on its own Kafka and PostgreSQL. -->
+    <test.jvms>2</test.jvms>
     <!-- It makes no jar. -->
     <maven.install.skip>true</maven.install.skip>
   </properties>
@@ -207,6 +209,9 @@
             <include>${system.tests}</include>
           </includes>
           <excludedGroups>${excluded.tags}</excludedGroups>
+          <forkCount>${test.jvms}</forkCount>
+          <!-- The same on every machine. The longest classes then start early, and the JVMs end together. -->
+          <runOrder>reversealphabetical</runOrder>
           <systemPropertyVariables>
             <app.home>${project.basedir}/../..</app.home>
             <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
@@ -257,6 +262,8 @@
       <id>slow</id>
       <properties>
         <excluded.tags/>
+        <!-- Hadoop, Spark and Kubernetes need the cores for themselves. -->
+        <test.jvms>1</test.jvms>
       </properties>
       <dependencies>
         <dependency>
@@ -304,6 +311,7 @@
       <id>benchmark</id>
       <properties>
         <system.tests>**/*Benchmark.java</system.tests>
+        <test.jvms>1</test.jvms>
         <!-- With the optimizing compiler: the scripted clusters share the cores with what is measured. -->
         <argLine>-Xmx768m -XX:+UseSerialGC</argLine>
       </properties>
