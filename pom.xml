@@ -335,11 +335,6 @@
           <artifactId>quarkus-maven-plugin</artifactId>
           <version>${quarkus.version}</version>
           <extensions>true</extensions>
-          <configuration>
-            <systemProperties>
-              <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
-            </systemProperties>
-          </configuration>
           <executions>
             <execution>
               <goals>
