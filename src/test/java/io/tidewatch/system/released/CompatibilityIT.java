@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidewatch.events.CloudEvent;
 import io.tidewatch.events.Event;
 import io.tidewatch.events.Json;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.settings.SettingsFile;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Rig;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -55,6 +57,10 @@ class CompatibilityIT {
                     UUID.fromString(headers.get("ce_id")),
                     headers.containsKey("ce_shard") ? released.stamp() : null);
             assertThat(event.key()).isEqualTo(record.path("key").asText());
+            if (record.has("topic")) {
+                assertThat(event.type().topic().named("tidewatch"))
+                        .isEqualTo(record.path("topic").asText());
+            }
             assertThat(again.headers()).containsAllEntriesOf(headers);
             assertThat(missing(record.path("data"), Json.read(again.data(), JsonNode.class), headers.get("ce_type")))
                     .isEmpty();
@@ -65,18 +71,22 @@ class CompatibilityIT {
     @MethodSource(Releases.ALL)
     void itsSettingsAndDatabaseOpenAndItsRoutesAnswerAsTheyDid(Path release) throws IOException {
         try (Rig rig = new Rig("released")) {
-            SettingsFile.read(release.resolve("settings.yaml")).forEach(rig::setPlatform);
-            rig.sql(Files.readString(release.resolve("database.sql")));
+            useSettings(release, rig);
+            rig.sql(Files.readString(release.resolve(DatabaseRecorder.DUMP)));
+            List<String> unsent = rig.sql("SELECT CAST(data AS jsonb) #>> '{job,name}' FROM archive.outbox");
             Stores.start(rig.notification, rig.archive);
             ApiClient api = rig.api.with("Authorization", "Bearer sample-token-0123456789");
 
-            JsonNode answers = Releases.corrected(
-                    Json.MAPPER.readTree(release.resolve("answers.json").toFile()));
+            JsonNode answers = Releases.corrected(Json.MAPPER.readTree(
+                    release.resolve(DatabaseRecorder.ANSWERS).toFile()));
             assertThat(answers.size()).isPositive();
-            answers.forEachEntry((path, answer) -> {
-                ApiClient server = path.startsWith("/api/") ? api : new ApiClient(rig.history.port(), api.headers());
-                assertThat(missing(answer, server.json(path), path)).isEmpty();
-            });
+            ApiClient history = new ApiClient(rig.history.port(), api.headers());
+            assertThat(answers.propertyStream().flatMap(then -> {
+                        String path = then.getKey();
+                        return missing(then.getValue(), (path.startsWith("/api/") ? api : history).json(path), path)
+                                .stream();
+                    }))
+                    .isEmpty();
             JsonNode described =
                     Json.MAPPER.readTree(release.resolve("openapi.json").toFile());
             // Wording may change.
@@ -86,6 +96,32 @@ class CompatibilityIT {
             ((ObjectNode) described).retain("paths", "components");
             assertThat(missing(described, api.json("/q/openapi?format=json"), "openapi"))
                     .isEmpty();
+
+            unsent.forEach(job -> api.awaitState(job, "FAILED"));
+            assertTheRecoveryServiceOpensItsSchema(rig);
+        }
+    }
+
+    /** The settings under which the database was written count most. What would be sent goes to the rig's receiver. */
+    private static void useSettings(Path release, Rig rig) {
+        Stream.of("settings.yaml", DatabaseRecorder.SETTINGS)
+                .map(release::resolve)
+                .filter(Files::exists)
+                .forEach(file -> SettingsFile.read(file)
+                        .forEach((key, value) -> rig.setPlatform(
+                                key,
+                                key.matches("tidewatch\\.(alerts\\.receivers|recovery)\\..*\\.url")
+                                        ? rig.hook.url()
+                                        : value)));
+    }
+
+    private static void assertTheRecoveryServiceOpensItsSchema(Rig rig) {
+        if (!rig.sql("SELECT nspname FROM pg_namespace WHERE nspname = 'recovery'")
+                .isEmpty()) {
+            // It does not start on settings that have a digest.
+            rig.unset("digests");
+            Stores.start(rig.service("recovery-service", SandboxPorts.free()));
+            assertThat(rig.sql("SELECT DISTINCT outcome FROM recovery.claim")).contains("SUBMITTED", "FAILED");
         }
     }
 

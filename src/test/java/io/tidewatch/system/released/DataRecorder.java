@@ -1,5 +1,7 @@
 package io.tidewatch.system.released;
 
+import static io.tidewatch.system.released.Recorder.DIRECTORY;
+import static io.tidewatch.system.released.Recorder.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -33,9 +35,6 @@ import org.apache.kafka.common.config.TopicConfig;
 
 /** Gives {@code ./tidewatch up} something of each kind to store, stops it, and keeps its data directory. */
 final class DataRecorder {
-    /** Stored paths name it, so it is the same on every machine. */
-    private static final Path DIRECTORY = Path.of("/srv/tidewatch-sample");
-
     private static final String SETTINGS = """
             tidewatch:
               public-url: https://tidewatch.example.com
@@ -63,7 +62,7 @@ final class DataRecorder {
                 routes:
                   all: { receivers: [ops] }
                   payments: { receivers: [pager], match: { job: payments } }
-              retention: { snapshots: 36500d, batches: 36500d, alerts: 36500d, deliveries: 36500d }
+              retention: { snapshots: 36500d, batches: 36500d, flow: 36500d, alerts: 36500d, deliveries: 36500d }
             """;
 
     private final SampleData sample;
@@ -77,7 +76,6 @@ final class DataRecorder {
     }
 
     static void record(Path release) throws Exception {
-        Files.createDirectory(DIRECTORY);
         try (SampleData sample = new SampleData(DIRECTORY)) {
             DataRecorder recorder = new DataRecorder(sample, release);
             recorder.describeCluster();
@@ -89,8 +87,6 @@ final class DataRecorder {
                 recorder.stopWithUnconsumedRecords(up);
             }
             recorder.pack();
-        } finally {
-            run("rm", "-rf", DIRECTORY.toString());
         }
     }
 
@@ -164,7 +160,7 @@ final class DataRecorder {
         sample.east.override("/jobmanager/config", exchange -> Http.reply(exchange, 200, settings));
     }
 
-    private static JsonNode capture(String name) throws IOException {
+    static JsonNode capture(String name) throws IOException {
         try (InputStream in = DataRecorder.class.getResourceAsStream("/captures/1.20.5/a-healthy/" + name + ".json")) {
             return Json.MAPPER.readTree(in);
         }
@@ -241,13 +237,8 @@ final class DataRecorder {
                 "--sort=name",
                 "--numeric-owner",
                 "--exclude=data/logs",
+                "--exclude=data/classes",
                 "--exclude=data/postgres/programs",
                 "data");
-    }
-
-    private static void run(String... command) throws IOException, InterruptedException {
-        assertThat(new ProcessBuilder(command).inheritIO().start().waitFor())
-                .as(String.join(" ", command))
-                .isZero();
     }
 }

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidewatch.events.Json;
 import io.tidewatch.events.Topic;
+import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.settings.SettingsFile;
-import io.tidewatch.stack.Ports;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Command;
 import io.tidewatch.system.rig.Hook;
@@ -38,11 +38,11 @@ final class SampleData implements AutoCloseable {
     final ScriptedCluster west = new ScriptedCluster();
     final Hook ops = new Hook();
     final Hook pager = new Hook();
-    final ApiClient api = new ApiClient(Ports.free());
+    final ApiClient api = new ApiClient(SandboxPorts.free());
     final Path data;
     final Path archives;
 
-    private final ApiClient history = new ApiClient(Ports.free());
+    private final ApiClient history = new ApiClient(SandboxPorts.free());
     private final Path directory;
 
     SampleData(Path directory) throws IOException {
@@ -83,7 +83,7 @@ final class SampleData implements AutoCloseable {
                 .toList();
     }
 
-    private static String line(ConsumerRecord<String, String> record) {
+    static String line(ConsumerRecord<String, String> record) {
         ObjectNode line = Json.MAPPER
                 .createObjectNode()
                 .put("topic", record.topic())
