@@ -93,12 +93,12 @@ class FaultsIT {
     /** The replays read the history that the faults have left in the topics. */
     @Test
     void faultsLoseNothingAndAReplayRepeatsNothing() throws Exception {
-        theKafkaClientRetriesInOrder();
         for (Fault fault : Fault.values()) {
             assertThatCode(() -> aFaultAmidAHundredFailuresLosesNoneAndOpensNoneTwice(fault))
                     .as(fault.name())
                     .doesNotThrowAnyException();
         }
+        theKafkaClientRetriesInOrder();
         anUnreadableRecordIsSetAsideAndTheNextIsConsumed();
         replayingTheTopicsChangesNoRowAndSendsNothing();
         aDatabaseThatWasEmptiedIsFilledAgainFromKafka();
