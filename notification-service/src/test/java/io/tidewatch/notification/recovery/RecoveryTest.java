@@ -8,6 +8,7 @@ import io.tidewatch.events.CheckAnswered;
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.Deployment;
 import io.tidewatch.events.Ending;
+import io.tidewatch.events.Heartbeat;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.RecoveryOrdered;
 import io.tidewatch.events.RecoveryReported;
@@ -15,6 +16,7 @@ import io.tidewatch.events.RecoveryReported.Outcome;
 import io.tidewatch.events.RestorePoint;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Snapshots;
+import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.Timeline.Job;
 import io.tidewatch.notification.alerting.silences.Silence;
@@ -32,6 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecoveryTest {
     private static final String ROOT = "hdfs://lake/checkpoints";
@@ -228,6 +231,27 @@ class RecoveryTest {
 
         assertThat(recoveries()).singleElement().asString().contains("cannot see source east");
         assertThat(orders).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"east, 0", "west, 1", ", 0"})
+    void nothingIsOrderedWhileAPollerCannotListTheSourceOrDoesNotSayWhich(String source, int ordered) {
+        Heartbeat.BlindSpot spot = new Heartbeat.BlindSpot("any words", time(0), "denied", source);
+        timeline.say(new Heartbeat(Heartbeat.POLLER, List.of(spot), time(5), null));
+
+        failAndVerify(ORDERS, PATH);
+
+        assertThat(orders).hasSize(ordered);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void onlyChangelogStateIsOrderedInClaimMode(boolean changelog) {
+        Vitals.Checkpointing settings = new Vitals.Checkpointing(1_000L, 1_000, true, false, changelog);
+
+        failAndVerify(ORDERS.showing(Vitals.UNKNOWN.withCheckpointing(settings)), PATH);
+
+        assertThat(orders).extracting(RecoveryOrdered::claim).containsExactly(changelog);
     }
 
     @Test

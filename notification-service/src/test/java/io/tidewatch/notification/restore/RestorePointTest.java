@@ -40,6 +40,14 @@ class RestorePointTest {
     }
 
     @Test
+    void aPathThatNobodyHasCheckedSaysSo() {
+        timeline.report(ORDERS.checkpoint(7, 5).failed("Boom"));
+
+        assertThat(point("orders").awaitsCheck()).isTrue();
+        assertThat(point("orders").reason()).contains("Storage was not checked");
+    }
+
+    @Test
     void snapshotsAreOrderedByTimeNotById() {
         timeline.report(
                 ORDERS.with(new Snapshots(snapshot(CHECKPOINT, 2, 9, false), snapshot(SAVEPOINT, 80, 3, false), null)));
