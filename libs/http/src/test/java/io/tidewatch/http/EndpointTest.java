@@ -13,6 +13,7 @@ import io.vertx.core.http.HttpServerResponse;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -49,12 +50,14 @@ class EndpointTest {
 
     @Test
     void doesNotFollowARedirect() throws Exception {
+        AtomicInteger requests = new AtomicInteger();
         Endpoint endpoint = serve(
                 "1h",
                 response -> response.setStatusCode(302)
-                        .putHeader("Location", "/next")
+                        .putHeader("Location", "/" + requests.incrementAndGet())
                         .end());
         assertThat(await(endpoint.get("/", 1 << 20)).status()).isEqualTo(302);
+        assertThat(requests).hasValue(1);
     }
 
     private void trickle(HttpServerResponse response) {

@@ -116,6 +116,17 @@ class FlowRulesTest {
     }
 
     @Test
+    void backPressureThatFollowsARisingBacklogIsNoSecondAlert() {
+        backlog(20, 40, minute -> minute * 60_000L);
+        read(41, 70, (reading, minute) -> {
+            reading.backpressure = 90;
+            reading.backlog = minute * 60_000L;
+        });
+
+        assertThat(timeline.told()).containsExactly("source-lag firing");
+    }
+
+    @Test
     void aJobThatCatchesUpSendsNothingUntilItStopsCatchingUp() {
         read(20, 80, (reading, minute) -> {
             reading.backpressure = 90;
