@@ -108,6 +108,14 @@ public enum RuleDefinition {
         return Stream.of(values()).filter(rule -> rule.ruleName.equals(name)).findFirst();
     }
 
+    /** By the class's name. */
+    public static RuleDefinition of(Class<?> rule) {
+        return Stream.of(values())
+                .filter(each -> each.ruleName.replace("-", "").equalsIgnoreCase(rule.getSimpleName()))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(rule + " needs a RuleDefinition of its name"));
+    }
+
     public Severity defaultSeverity() {
         return defaultSeverity;
     }

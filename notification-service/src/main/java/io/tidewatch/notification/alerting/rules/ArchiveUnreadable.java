@@ -6,16 +6,11 @@ import io.tidewatch.events.ArchiveRefused;
 import io.tidewatch.events.Ids;
 import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.AlertChanges;
-import io.tidewatch.settings.RuleDefinition;
 import java.util.List;
 import java.util.UUID;
 
 /** A file in an archive directory cannot be read. It resolves when the file is read or deleted. */
 public final class ArchiveUnreadable extends Rule {
-    public ArchiveUnreadable() {
-        super(RuleDefinition.ARCHIVE_UNREADABLE);
-    }
-
     /** Short enough for an index, however long the path is. */
     public static String subject(ArchiveEvent event) {
         return Text.name(event.path());

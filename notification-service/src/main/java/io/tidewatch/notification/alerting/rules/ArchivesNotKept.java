@@ -1,15 +1,10 @@
 package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleDefinition;
 import java.util.stream.Stream;
 
 /** A cluster has no archive directory. */
 final class ArchivesNotKept extends ClusterRule {
-    ArchivesNotKept() {
-        super(RuleDefinition.ARCHIVES_NOT_KEPT);
-    }
-
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {
         String problem = "keeps no archives, so its jobs' history ends with its JobManager";

@@ -19,10 +19,6 @@ final class Backpressure extends RunRule {
     private static final String UNNAMED =
             "In Flink's UI, the slow operator is the first that is busy and has no back pressure itself.";
 
-    Backpressure() {
-        super(RuleDefinition.BACKPRESSURE);
-    }
-
     @Override
     Optional<AlertRecord> check(RunContext run) {
         LoadHistory load = run.health().loadHistory();

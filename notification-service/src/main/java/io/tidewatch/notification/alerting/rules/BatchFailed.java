@@ -1,15 +1,10 @@
 package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleDefinition;
 import java.util.Optional;
 
 /** A Spark batch failed, and its application went on. */
 final class BatchFailed extends RunRule {
-    BatchFailed() {
-        super(RuleDefinition.BATCH_FAILED);
-    }
-
     @Override
     Optional<AlertRecord> check(RunContext run) {
         return run.batches()

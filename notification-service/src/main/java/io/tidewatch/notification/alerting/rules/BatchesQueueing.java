@@ -2,7 +2,6 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Streaming;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.time.Instant;
 import java.util.Locale;
@@ -10,10 +9,6 @@ import java.util.Optional;
 
 /** A Spark application's batches take longer than their interval. */
 final class BatchesQueueing extends RunRule {
-    BatchesQueueing() {
-        super(RuleDefinition.BATCHES_QUEUEING);
-    }
-
     @Override
     Optional<AlertRecord> check(RunContext run) {
         return run.batches()

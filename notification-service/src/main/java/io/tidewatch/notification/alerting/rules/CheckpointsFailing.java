@@ -1,16 +1,11 @@
 package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.util.Optional;
 
 /** Several of a run's checkpoints have failed in a row. */
 final class CheckpointsFailing extends RunRule {
-    CheckpointsFailing() {
-        super(RuleDefinition.CHECKPOINTS_FAILING);
-    }
-
     @Override
     Optional<AlertRecord> check(RunContext run) {
         return run.checkpoints()

@@ -2,16 +2,11 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.util.Optional;
 
 /** A run's last checkpoint took most of its timeout. */
 final class CheckpointsSlow extends RunRule {
-    CheckpointsSlow() {
-        super(RuleDefinition.CHECKPOINTS_SLOW);
-    }
-
     @Override
     Optional<AlertRecord> check(RunContext run) {
         return slowerThan(run, setting(run, RuleKey.PERCENT));

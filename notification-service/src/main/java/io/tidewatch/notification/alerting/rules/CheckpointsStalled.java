@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,10 +13,6 @@ import java.util.Optional;
 final class CheckpointsStalled extends RunRule {
     /** Flink's answer about checkpoints can be this old. */
     private static final Duration CACHE = Duration.ofSeconds(4);
-
-    CheckpointsStalled() {
-        super(RuleDefinition.CHECKPOINTS_STALLED);
-    }
 
     @Override
     Optional<AlertRecord> check(RunContext run) {

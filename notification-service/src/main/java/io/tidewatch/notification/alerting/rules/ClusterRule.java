@@ -7,7 +7,6 @@ import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,10 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A rule about a cluster, or about how its runs ended. */
 public abstract class ClusterRule extends Rule {
-    ClusterRule(RuleDefinition definition) {
-        super(definition);
-    }
-
     /** May repeat alerts that are already open. */
     abstract Stream<AlertRecord> check(ClusterContext cluster);
 

@@ -21,10 +21,6 @@ public final class ClusterUnreachable extends ClusterRule {
     /** A job's first report waits this long at most for its details. */
     private static final Duration LATE_REPORT = Duration.ofSeconds(2);
 
-    ClusterUnreachable() {
-        super(RuleDefinition.CLUSTER_UNREACHABLE);
-    }
-
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {
         ClusterState.Unreachable down = cluster.state().unreachable();

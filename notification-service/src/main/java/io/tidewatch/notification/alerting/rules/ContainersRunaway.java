@@ -3,7 +3,6 @@ package io.tidewatch.notification.alerting.rules;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.clusters.Containers;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,10 +11,6 @@ import java.util.stream.Stream;
 final class ContainersRunaway extends ClusterRule {
     /** The count rises once or twice while a job waits for its first TaskManagers. */
     private static final int MIN_RISES = 3;
-
-    ContainersRunaway() {
-        super(RuleDefinition.CONTAINERS_RUNAWAY);
-    }
 
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {

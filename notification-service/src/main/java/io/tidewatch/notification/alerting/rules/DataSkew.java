@@ -2,17 +2,12 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Flow;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.time.Instant;
 import java.util.Optional;
 
 /** One subtask is busy all the time, and has most of its operator's records. */
 final class DataSkew extends RunRule {
-    DataSkew() {
-        super(RuleDefinition.DATA_SKEW);
-    }
-
     @Override
     Optional<AlertRecord> check(RunContext run) {
         Instant since = run.health().flowHistory().skewedSince();

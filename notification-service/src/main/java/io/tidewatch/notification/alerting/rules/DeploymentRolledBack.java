@@ -2,15 +2,10 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Deployment;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleDefinition;
 import java.util.stream.Stream;
 
 /** The operator runs a deployment's last stable spec. Its job works, but not with the change that someone deployed. */
 final class DeploymentRolledBack extends ClusterRule {
-    DeploymentRolledBack() {
-        super(RuleDefinition.DEPLOYMENT_ROLLED_BACK);
-    }
-
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {
         if (!isRolledBack(cluster)

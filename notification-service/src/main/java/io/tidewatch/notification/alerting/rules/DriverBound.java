@@ -4,7 +4,6 @@ import static java.util.Comparator.comparing;
 
 import io.tidewatch.events.Streaming.Operation;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.util.Collections;
 import java.util.List;
@@ -14,10 +13,6 @@ import java.util.Optional;
 final class DriverBound extends RunRule {
     private static final BatchesQueueing QUEUEING = new BatchesQueueing();
     private static final int BATCHES_COUNTED = 3;
-
-    DriverBound() {
-        super(RuleDefinition.DRIVER_BOUND);
-    }
 
     @Override
     Optional<AlertRecord> check(RunContext run) {

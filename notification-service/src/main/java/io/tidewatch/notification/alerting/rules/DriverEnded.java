@@ -3,7 +3,6 @@ package io.tidewatch.notification.alerting.rules;
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.JobState;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleDefinition;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -12,10 +11,6 @@ final class DriverEnded extends ClusterRule {
     private static final String CAUSE =
             "In client mode YARN reports SUCCEEDED also for a driver that crashed. Read the driver's log. To know next time,"
                     + " submit in cluster mode, or with spark.yarn.am.clientModeTreatDisconnectAsFailed=true.";
-
-    DriverEnded() {
-        super(RuleDefinition.DRIVER_ENDED);
-    }
 
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {

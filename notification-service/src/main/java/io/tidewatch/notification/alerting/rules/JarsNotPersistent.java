@@ -2,16 +2,11 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.clusters.UploadedJars;
-import io.tidewatch.settings.RuleDefinition;
 import java.util.stream.Stream;
 
 /** A cluster's uploaded jars are in a temporary directory. */
 final class JarsNotPersistent extends ClusterRule {
     static final String FIX = "Set web.upload.dir to a directory that is kept when the JobManager restarts";
-
-    JarsNotPersistent() {
-        super(RuleDefinition.JARS_NOT_PERSISTENT);
-    }
 
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {

@@ -2,7 +2,6 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.clusters.UploadedJars;
-import io.tidewatch.settings.RuleDefinition;
 import java.time.Duration;
 import java.util.stream.Stream;
 
@@ -10,10 +9,6 @@ import java.util.stream.Stream;
 final class JarsVanished extends ClusterRule {
     /** It may be that nobody needs the jars again. */
     private static final Duration RESOLVES_AFTER = Duration.ofHours(24);
-
-    JarsVanished() {
-        super(RuleDefinition.JARS_VANISHED);
-    }
 
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {

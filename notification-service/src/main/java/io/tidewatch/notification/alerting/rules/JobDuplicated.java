@@ -7,7 +7,6 @@ import io.tidewatch.events.Deployment;
 import io.tidewatch.events.JobType;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.time.Duration;
 import java.util.Collections;
@@ -16,10 +15,6 @@ import java.util.Optional;
 
 /** Two runs of one job are live at once. */
 public final class JobDuplicated extends JobRule {
-    JobDuplicated() {
-        super(RuleDefinition.JOB_DUPLICATED);
-    }
-
     @Override
     Optional<AlertRecord> check(JobContext job) {
         List<Run> live = liveRuns(job);

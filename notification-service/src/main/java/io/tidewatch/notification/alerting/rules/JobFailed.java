@@ -4,16 +4,11 @@ import io.tidewatch.events.JobState;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.jobs.JobNames;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleDefinition;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A run ended FAILED. It fires even if the job already runs again: someone should know that it failed. */
 public final class JobFailed extends ClusterRule {
-    JobFailed() {
-        super(RuleDefinition.JOB_FAILED);
-    }
-
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {
         List<Run> failed = cluster.runs(run -> run.needsAlert() && run.state() == JobState.FAILED);

@@ -4,7 +4,6 @@ import io.tidewatch.events.Ending;
 import io.tidewatch.events.JobState;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.time.Instant;
 import java.util.List;
@@ -19,10 +18,6 @@ final class JobKilled extends ClusterRule {
     private static final String DELETED =
             "It was healthy until then, so it was probably stopped. But Flink also deletes the cluster after a failure."
                     + " To know which, set execution.shutdown-on-application-finish=false, or keep its archives.";
-
-    JobKilled() {
-        super(RuleDefinition.JOB_KILLED);
-    }
 
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {

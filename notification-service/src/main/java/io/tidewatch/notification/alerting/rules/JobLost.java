@@ -10,7 +10,6 @@ import io.tidewatch.events.JobState;
 import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.time.Instant;
 import java.util.List;
@@ -18,10 +17,6 @@ import java.util.stream.Stream;
 
 /** Runs are gone with no outcome and no successor. All that a cluster has lost by then share one alert. */
 final class JobLost extends ClusterRule {
-    JobLost() {
-        super(RuleDefinition.JOB_LOST);
-    }
-
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {
         List<Run> lost = cluster.withoutSuccessor(JobState.LOST).stream()

@@ -21,10 +21,6 @@ final class JobManagerFailing extends ClusterRule {
     /** A run's restart can be dated to its last report before the crash. */
     private static final Duration RESTART_DATED_EARLIER = Duration.ofMinutes(1);
 
-    JobManagerFailing() {
-        super(RuleDefinition.JOBMANAGER_FAILING);
-    }
-
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {
         if (cluster.hasOpen(definition()) || cluster.hasOpen(RuleDefinition.CLUSTER_UNREACHABLE)) {

@@ -10,7 +10,6 @@ import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.Settings;
 import java.time.Instant;
 import java.util.Collections;
@@ -45,10 +44,6 @@ public final class JobMissing extends Rule {
         String subject() {
             return "expected " + key;
         }
-    }
-
-    public JobMissing() {
-        super(RuleDefinition.JOB_MISSING);
     }
 
     public AlertChanges evaluate(List<Expected> all, GeneralContext context) {

@@ -7,7 +7,6 @@ import io.tidewatch.events.Deployment.SessionJob;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
 import io.tidewatch.notification.fleet.clusters.ClusterState;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,10 +16,6 @@ import java.util.stream.Stream;
 
 /** The operator cannot submit a FlinkSessionJob, so Flink has no job to report. */
 final class JobNotSubmitted extends ClusterRule {
-    JobNotSubmitted() {
-        super(RuleDefinition.JOB_NOT_SUBMITTED);
-    }
-
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {
         ClusterState.Confirmation polled = cluster.state().confirmation();

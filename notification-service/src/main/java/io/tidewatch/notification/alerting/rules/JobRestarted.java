@@ -3,16 +3,11 @@ package io.tidewatch.notification.alerting.rules;
 import static java.util.Comparator.naturalOrder;
 
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleDefinition;
 import java.util.Optional;
 
 /** A run has restarted recently. */
 final class JobRestarted extends RunRule {
     private static final RestartLoop LOOP = new RestartLoop();
-
-    JobRestarted() {
-        super(RuleDefinition.JOB_RESTARTED);
-    }
 
     @Override
     Optional<AlertRecord> check(RunContext run) {

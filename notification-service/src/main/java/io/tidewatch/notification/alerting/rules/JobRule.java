@@ -7,7 +7,6 @@ import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.util.List;
 import java.util.Optional;
@@ -15,10 +14,6 @@ import java.util.stream.Stream;
 
 /** A rule that compares the runs of one job. */
 public abstract class JobRule extends Rule {
-    JobRule(RuleDefinition definition) {
-        super(definition);
-    }
-
     abstract Optional<AlertRecord> check(JobContext job);
 
     abstract boolean staysOpen(JobContext job, AlertRecord alert);

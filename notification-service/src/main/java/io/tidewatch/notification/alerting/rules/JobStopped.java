@@ -4,7 +4,6 @@ import io.tidewatch.events.Ending;
 import io.tidewatch.events.JobState;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.time.Instant;
 import java.util.List;
@@ -13,10 +12,6 @@ import java.util.Set;
 
 /** A streaming run of over an hour was cancelled or finished, and has no successor. */
 final class JobStopped extends JobRule {
-    JobStopped() {
-        super(RuleDefinition.JOB_STOPPED);
-    }
-
     @Override
     Optional<AlertRecord> check(JobContext job) {
         Run run = job.newest();

@@ -2,16 +2,11 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.JobState;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.util.Optional;
 
 /** A live run has not been running for some time. */
 final class JobStuck extends RunRule {
-    JobStuck() {
-        super(RuleDefinition.JOB_STUCK);
-    }
-
     @Override
     Optional<AlertRecord> check(RunContext run) {
         String state = run.run().state() == JobState.RUNNING

@@ -9,7 +9,6 @@ import io.tidewatch.events.Ids;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.clusters.ReceivedHeartbeat;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,10 +27,6 @@ public final class MonitorBlind extends Rule {
     private static final Duration TWO_HEARTBEATS = Heartbeat.INTERVAL.multipliedBy(2);
     /** A service that has been silent for this long was retired. Nothing works without a poller, so that one never is. */
     private static final Duration RETIRED_AFTER = Duration.ofHours(24);
-
-    public MonitorBlind() {
-        super(RuleDefinition.MONITOR_BLIND);
-    }
 
     /** {@code listeningSince} is since when we could have received a heartbeat: our own downtime does not count. */
     public AlertChanges evaluate(List<ReceivedHeartbeat> received, Instant listeningSince, GeneralContext context) {

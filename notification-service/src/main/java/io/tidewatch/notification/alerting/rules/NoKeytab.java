@@ -3,17 +3,12 @@ package io.tidewatch.notification.alerting.rules;
 import io.tidewatch.events.Cluster;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleDefinition;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A cluster's jobs have only the HDFS token that they were submitted with. */
 final class NoKeytab extends ClusterRule {
-    NoKeytab() {
-        super(RuleDefinition.NO_KEYTAB);
-    }
-
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {
         List<Run> live = cluster.liveRuns();

@@ -19,10 +19,6 @@ final class NoRecords extends RunRule {
     /** In percent. Sources that wait this much have records, and cannot hand them on. */
     private static final int BLOCKED = 50;
 
-    NoRecords() {
-        super(RuleDefinition.NO_RECORDS);
-    }
-
     @Override
     Optional<AlertRecord> check(RunContext run) {
         FlowHistory history = run.health().flowHistory();

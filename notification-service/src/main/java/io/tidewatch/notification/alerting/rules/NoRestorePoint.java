@@ -4,17 +4,12 @@ import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.restore.RestorePoints;
-import io.tidewatch.settings.RuleDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** A streaming job's checkpoints are off, in memory, or not retained. */
 final class NoRestorePoint extends RunRule {
-    NoRestorePoint() {
-        super(RuleDefinition.NO_RESTORE_POINT);
-    }
-
     @Override
     Optional<AlertRecord> check(RunContext run) {
         Vitals.Checkpointing config = run.checkpointing().orElse(null);

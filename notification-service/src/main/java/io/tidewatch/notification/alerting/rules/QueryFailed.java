@@ -6,17 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import io.tidewatch.events.Streaming;
 import io.tidewatch.events.Streaming.FailedQuery;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.util.List;
 import java.util.Optional;
 
 /** A Structured Streaming query ended with an error, and its driver goes on without it. */
 final class QueryFailed extends RunRule {
-    QueryFailed() {
-        super(RuleDefinition.QUERY_FAILED);
-    }
-
     @Override
     Optional<AlertRecord> check(RunContext run) {
         List<String> names =

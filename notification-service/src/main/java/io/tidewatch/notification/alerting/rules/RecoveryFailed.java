@@ -3,15 +3,10 @@ package io.tidewatch.notification.alerting.rules;
 import io.tidewatch.events.RecoveryStatus;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleDefinition;
 import java.util.List;
 
 /** A recovery gave up, or its outcome is unknown. The recovery package opens and resolves its alerts. */
 public final class RecoveryFailed extends Rule {
-    public RecoveryFailed() {
-        super(RuleDefinition.RECOVERY_FAILED);
-    }
-
     public AlertRecord alert(AlertFactory alerts, Run run, RecoveryStatus recovery) {
         String problem = recovery.state() == RecoveryStatus.State.UNKNOWN
                 ? " may or may not have been recovered"

@@ -1,7 +1,6 @@
 package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.time.Instant;
 import java.util.List;
@@ -9,10 +8,6 @@ import java.util.Optional;
 
 /** A run restarts again and again. */
 final class RestartLoop extends RunRule {
-    RestartLoop() {
-        super(RuleDefinition.RESTART_LOOP);
-    }
-
     @Override
     Optional<AlertRecord> check(RunContext run) {
         List<Instant> recent = recentRestarts(run);

@@ -17,10 +17,6 @@ import java.util.Optional;
 
 /** A run starts from a snapshot that is older than the restore point of the run before it. */
 final class RestoredFromOld extends JobRule {
-    RestoredFromOld() {
-        super(RuleDefinition.RESTORED_FROM_OLD);
-    }
-
     @Override
     Optional<AlertRecord> check(JobContext job) {
         String origin = job.newest().origin();

@@ -10,13 +10,12 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** An alert rule. It is a pure function of state, so evaluating it twice opens nothing twice. */
+/**
+ * An alert rule. It is a pure function of state, so evaluating it twice opens nothing twice. Its class has the name of its
+ * {@link RuleDefinition}: JobStuck is job-stuck.
+ */
 public abstract class Rule {
-    private final RuleDefinition definition;
-
-    Rule(RuleDefinition definition) {
-        this.definition = definition;
-    }
+    private final RuleDefinition definition = RuleDefinition.of(getClass());
 
     public final RuleDefinition definition() {
         return definition;

@@ -19,10 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A rule about one live run. Its alert resolves when the run ends. For a lost run, that is when it has an alert for that, or a successor. */
 public abstract class RunRule extends Rule {
-    RunRule(RuleDefinition definition) {
-        super(definition);
-    }
-
     abstract Optional<AlertRecord> check(RunContext run);
 
     /** Override it with a lower threshold, so that a run near the limit has one alert and not many. */

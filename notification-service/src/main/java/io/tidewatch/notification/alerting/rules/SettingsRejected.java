@@ -8,7 +8,6 @@ import io.tidewatch.events.SettingsStatus;
 import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleDefinition;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
@@ -16,10 +15,6 @@ import java.util.function.BinaryOperator;
 /** A service does not use the settings file as it is: the file is wrong, or a change in it needs a restart. */
 public final class SettingsRejected extends Rule {
     private static final int MAX_SUMMARY = 300;
-
-    public SettingsRejected() {
-        super(RuleDefinition.SETTINGS_REJECTED);
-    }
 
     /** Services that have the same problem share one alert. */
     public AlertChanges evaluate(List<SettingsStatus.Problem> problems, GeneralContext context) {

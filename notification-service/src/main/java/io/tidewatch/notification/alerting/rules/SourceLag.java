@@ -22,10 +22,6 @@ final class SourceLag extends RunRule {
     private final Backpressure backpressure = new Backpressure();
     private final NoRecords noRecords = new NoRecords();
 
-    SourceLag() {
-        super(RuleDefinition.SOURCE_LAG);
-    }
-
     @Override
     Optional<AlertRecord> check(RunContext run) {
         return recent(run).flatMap(recent -> {

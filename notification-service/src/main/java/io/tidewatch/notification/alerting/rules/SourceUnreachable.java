@@ -15,10 +15,6 @@ import java.util.stream.Stream;
 public final class SourceUnreachable extends ClusterRule {
     private static final String NEVER = "@never answered";
 
-    SourceUnreachable() {
-        super(RuleDefinition.SOURCE_UNREACHABLE);
-    }
-
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {
         ClusterState.Unreachable down = cluster.state().unreachable();

@@ -3,7 +3,6 @@ package io.tidewatch.notification.alerting.rules;
 import io.tidewatch.events.JobState;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleDefinition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -13,10 +12,6 @@ import java.util.Optional;
 final class StartedWithoutState extends JobRule {
     /** By then Flink's cached replies show a restore. */
     private static final Duration SETTLED = Duration.ofSeconds(15);
-
-    StartedWithoutState() {
-        super(RuleDefinition.STARTED_WITHOUT_STATE);
-    }
 
     @Override
     Optional<AlertRecord> check(JobContext job) {

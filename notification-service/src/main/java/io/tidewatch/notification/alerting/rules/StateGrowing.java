@@ -2,16 +2,11 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.util.Optional;
 
 /** A run's checkpoints are much larger than a day ago. */
 final class StateGrowing extends RunRule {
-    StateGrowing() {
-        super(RuleDefinition.STATE_GROWING);
-    }
-
     @Override
     Optional<AlertRecord> check(RunContext run) {
         return overLimits(run, 1);

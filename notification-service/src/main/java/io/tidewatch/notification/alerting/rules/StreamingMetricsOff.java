@@ -1,15 +1,10 @@
 package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.notification.alerting.AlertRecord;
-import io.tidewatch.settings.RuleDefinition;
 import java.util.Optional;
 
 /** A Structured Streaming query has no metrics. */
 final class StreamingMetricsOff extends RunRule {
-    StreamingMetricsOff() {
-        super(RuleDefinition.STREAMING_METRICS_OFF);
-    }
-
     @Override
     Optional<AlertRecord> check(RunContext run) {
         String problem = "does not report its queries' rates and latency";

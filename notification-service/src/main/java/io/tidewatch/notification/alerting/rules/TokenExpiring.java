@@ -6,7 +6,6 @@ import io.tidewatch.events.TokenTimes;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
-import io.tidewatch.settings.RuleDefinition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -14,10 +13,6 @@ import java.util.stream.Stream;
 
 /** A grant's token, or the one that an application was submitted with, is in the last quarter of its life. */
 final class TokenExpiring extends ClusterRule implements GrantRule {
-    TokenExpiring() {
-        super(RuleDefinition.TOKEN_EXPIRING);
-    }
-
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {
         Application application = cluster.state().cluster().application();

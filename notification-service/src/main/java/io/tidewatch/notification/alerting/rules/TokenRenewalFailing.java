@@ -2,14 +2,9 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.TokenReport;
 import io.tidewatch.notification.alerting.AlertChanges;
-import io.tidewatch.settings.RuleDefinition;
 
 /** The token service has failed twice in a row to renew or replace a grant's tokens. */
 final class TokenRenewalFailing extends Rule implements GrantRule {
-    TokenRenewalFailing() {
-        super(RuleDefinition.TOKEN_RENEWAL_FAILING);
-    }
-
     @Override
     public AlertChanges evaluate(TokenReport report, GeneralContext context) {
         // After a restart the token service counts from 1 again, which is not a recovery.

@@ -22,10 +22,6 @@ final class WatermarkStalled extends RunRule {
 
     private final Backpressure backpressure = new Backpressure();
 
-    WatermarkStalled() {
-        super(RuleDefinition.WATERMARK_STALLED);
-    }
-
     @Override
     Optional<AlertRecord> check(RunContext run) {
         FlowHistory history = run.health().flowHistory();
