@@ -15,16 +15,8 @@ import org.jboss.logging.Logger;
 
 /** Answers on the history port. */
 @Singleton
-final class HistoryServer {
+record HistoryServer(HistoryRoutes routes, Vertx vertx) {
     private static final Logger LOG = Logger.getLogger(HistoryServer.class);
-
-    private final HistoryRoutes routes;
-    private final Vertx vertx;
-
-    HistoryServer(HistoryRoutes routes, Vertx vertx) {
-        this.routes = routes;
-        this.vertx = vertx;
-    }
 
     void start(@Observes Router router) {
         router.route().handler(context -> handle(context.request()));

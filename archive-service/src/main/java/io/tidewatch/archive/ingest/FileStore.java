@@ -24,7 +24,7 @@ record FileStore(Handle handle, String directory) {
             UPDATE file SET claim = gen_random_uuid(), attempts = attempts + 1,
                 due_at = now() + make_interval(secs => 20 + (SELECT sum(least(size, 1e9)) FROM due) / 2e6)
             FROM due WHERE file.directory = :directory AND file.path = due.path
-            RETURNING file.*
+            RETURNING claim AS id, file.path, file.size, modified_at, attempts, refusal IS NOT NULL AS refused
             """;
 
     /**
@@ -95,20 +95,12 @@ record FileStore(Handle handle, String directory) {
 
     /** Newest first. */
     List<Claim> claim(int limit) {
-        return handle
-                .createQuery(CLAIM)
+        List<Claim> claims = handle.createQuery(CLAIM)
                 .bind("directory", directory)
                 .bind("limit", limit)
-                .map((row, context) -> new Claim(
-                        Sql.id(row, "claim"),
-                        row.getString("path"),
-                        row.getLong("size"),
-                        Sql.time(row, "modified_at"),
-                        row.getInt("attempts"),
-                        row.getString("refusal") != null))
-                .stream()
-                .sorted(comparing(Claim::modifiedAt).reversed())
-                .toList();
+                .mapTo(Claim.class)
+                .list();
+        return claims.stream().sorted(comparing(Claim::modifiedAt).reversed()).toList();
     }
 
     /** Returns the ids of the claims that still held. */

@@ -21,7 +21,7 @@ record OutboxStore(Handle handle) {
 
     record Unsent(long number, UUID id, Event event) {}
 
-    private record Row(long number, UUID id, EventType type, String data) {}
+    record Row(long number, UUID id, EventType type, String data) {}
 
     void add(List<? extends Event> events) {
         Sql.batch(
@@ -59,11 +59,7 @@ record OutboxStore(Handle handle) {
                         String.class,
                         Stream.of(EventType.values()).map(EventType::name).toList())
                 .bind("limit", limit)
-                .map((row, context) -> new Row(
-                        row.getLong("number"),
-                        Sql.id(row, "id"),
-                        EventType.valueOf(row.getString("type")),
-                        row.getString("data")))
+                .mapTo(Row.class)
                 .list();
         List<Unsent> readable = new ArrayList<>();
         for (Row row : rows) {

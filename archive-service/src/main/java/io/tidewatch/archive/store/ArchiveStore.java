@@ -29,26 +29,14 @@ public record ArchiveStore(Handle handle) {
     }
 
     public void save(List<StoredArchive> copies) {
-        Sql.batch(
-                handle,
-                """
-                INSERT INTO archive VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        Sql.batch(handle, """
+                INSERT INTO archive VALUES (:id, :directory, :path, :summary.kind, :summary.key, :summary.name, :summary.state,
+                    :summary.startedAt, :summary.endedAt, :summary.overview)
                 ON CONFLICT (directory, path) DO UPDATE SET
                     id = excluded.id, kind = excluded.kind, key = excluded.key, name = excluded.name,
                     state = excluded.state, started_at = excluded.started_at, ended_at = excluded.ended_at,
                     overview = excluded.overview
-                """,
-                copies,
-                (row, copy) -> row.bind(0, copy.id())
-                        .bind(1, copy.directory())
-                        .bind(2, copy.path())
-                        .bind(3, copy.summary().kind().name())
-                        .bind(4, copy.summary().key())
-                        .bind(5, copy.summary().name())
-                        .bind(6, copy.summary().state())
-                        .bind(7, copy.summary().startedAt())
-                        .bind(8, copy.summary().endedAt())
-                        .bind(9, copy.summary().overview()));
+                """, copies);
     }
 
     /** The last few archives with this id, newest first. */
@@ -71,7 +59,7 @@ public record ArchiveStore(Handle handle) {
     /** Newest first. {@code loneJobs} adds the jobs that have no application, which are those in the flat layout. */
     public List<Row> overview(ArchiveSummary.Kind kind, boolean loneJobs, Filter filter, Row after, int limit) {
         return handle.createQuery("""
-                        SELECT ended_at, id, overview FROM archive
+                        SELECT ended_at, id, overview AS json FROM archive
                         WHERE %s AND (ended_at, id) < (:endedAt, :id) AND ended_at >= :from AND started_at <= :to
                             AND state = coalesce(upper(:state), state) AND strpos(lower(name), lower(coalesce(:name, ''))) > 0
                             AND
@@ -81,7 +69,7 @@ public record ArchiveStore(Handle handle) {
                 .bindMethods(after)
                 .bind("kind", kind.name())
                 .bind("limit", limit)
-                .map((row, context) -> new Row(row.getLong("ended_at"), Sql.id(row, "id"), row.getString("overview")))
+                .mapTo(Row.class)
                 .list();
     }
 

@@ -2,6 +2,7 @@ package io.tidewatch.archive.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidewatch.database.RecordMapping;
 import io.tidewatch.events.ArchiveIngested;
 import io.tidewatch.events.Cluster;
 import io.tidewatch.flink.ArchivedJob;
@@ -20,17 +21,19 @@ class OutboxStoreTest {
     @Test
     void aNewFailurePassesOlderRunsWhichAreSentLaterInTheirOrder() {
         try (Postgres postgres = MigratedPostgres.start()) {
-            Jdbi.create(() -> postgres.connect("postgres")).useTransaction(handle -> {
-                OutboxStore outbox = new OutboxStore(handle);
-                outbox.add(List.of(failed("old", -60), failed("older", -120), failed("new", 0)));
+            Jdbi.create(() -> postgres.connect("postgres"))
+                    .installPlugin(new RecordMapping())
+                    .useTransaction(handle -> {
+                        OutboxStore outbox = new OutboxStore(handle);
+                        outbox.add(List.of(failed("old", -60), failed("older", -120), failed("new", 0)));
 
-                List<OutboxStore.Unsent> whileReading = outbox.lockOldest(1, false);
-                assertThat(names(whileReading)).containsExactly("new");
-                outbox.remove(whileReading);
+                        List<OutboxStore.Unsent> whileReading = outbox.lockOldest(1, false);
+                        assertThat(names(whileReading)).containsExactly("new");
+                        outbox.remove(whileReading);
 
-                assertThat(outbox.lockOldest(10, false)).isEmpty();
-                assertThat(names(outbox.lockOldest(10, true))).containsExactly("old", "older");
-            });
+                        assertThat(outbox.lockOldest(10, false)).isEmpty();
+                        assertThat(names(outbox.lockOldest(10, true))).containsExactly("old", "older");
+                    });
         }
     }
 

@@ -8,14 +8,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Reads records for a consumer that keeps no position of its own. */
 @Singleton
-public final class Inbox {
-    private final Publisher publisher;
-    private final Outages outages;
-
-    Inbox(Publisher publisher, Outages outages) {
-        this.publisher = publisher;
-        this.outages = outages;
-    }
+public record Inbox(Publisher publisher, Outages outages) {
 
     /** Empty for another type of event, and for an unreadable record, once that is in the dead-letter topic. */
     public <T extends Event> Optional<T> read(ConsumerRecord<byte[], byte[]> record, Class<T> type) {

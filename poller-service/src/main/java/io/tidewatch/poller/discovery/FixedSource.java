@@ -6,6 +6,7 @@ import io.tidewatch.events.Heartbeat;
 import io.tidewatch.http.Endpoint;
 import io.tidewatch.poller.loop.EventLoop;
 import io.tidewatch.poller.source.ClusterConnection;
+import io.tidewatch.poller.source.FixedConnection;
 import io.tidewatch.poller.source.Source;
 import io.tidewatch.settings.SourceSettings;
 import io.vertx.core.Future;
@@ -16,7 +17,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** One JobManager or driver at a fixed URL. It takes the source's name as its id. */
-final class FixedSource implements Source, ClusterConnection {
+final class FixedSource implements Source {
     private final Cluster cluster;
     private final Endpoint endpoint;
     private final Duration pollInterval;
@@ -53,17 +54,7 @@ final class FixedSource implements Source, ClusterConnection {
     /** Uses the configured URL and not the address in the work list, so that credentials go only to that URL. */
     @Override
     public ClusterConnection connection(Cluster listed) {
-        return this;
-    }
-
-    @Override
-    public Future<Endpoint.Response> get(String path, int maxBytes) {
-        return endpoint.get(path, maxBytes);
-    }
-
-    @Override
-    public Duration pollInterval() {
-        return pollInterval;
+        return new FixedConnection(endpoint::get, pollInterval);
     }
 
     @Override

@@ -15,20 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Connects outboxes to Kafka. */
 @Singleton
-final class KafkaSender implements Outbox.Sender {
+record KafkaSender(Publisher publisher, EventLoop loop, Outages outages) implements Outbox.Sender {
     private static final String SENDING = "send to Kafka";
 
     private static final Duration LINGER = Duration.ofSeconds(2);
-
-    private final Publisher publisher;
-    private final EventLoop loop;
-    private final Outages outages;
-
-    KafkaSender(Publisher publisher, EventLoop loop, Outages outages) {
-        this.publisher = publisher;
-        this.loop = loop;
-        this.outages = outages;
-    }
 
     @Override
     public Future<Void> send(Event event, Stamp stamp) {

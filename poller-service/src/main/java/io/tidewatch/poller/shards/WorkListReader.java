@@ -16,16 +16,7 @@ import org.eclipse.microprofile.reactive.messaging.Incoming;
 
 /** Reads the whole clusters topic. */
 @Singleton
-final class WorkListReader {
-    private final ShardManager shards;
-    private final EventLoop loop;
-    private final Inbox inbox;
-
-    WorkListReader(ShardManager shards, EventLoop loop, Inbox inbox) {
-        this.shards = shards;
-        this.loop = loop;
-        this.inbox = inbox;
-    }
+record WorkListReader(ShardManager shards, EventLoop loop, Inbox inbox) {
 
     @Incoming("work-list")
     @Blocking
