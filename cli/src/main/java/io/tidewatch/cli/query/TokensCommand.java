@@ -24,12 +24,8 @@ public final class TokensCommand extends ApiCommand implements Runnable {
         if (grants.isEmpty() && !grantName.isEmpty()) {
             throw new CommandException("there is no grant of this name under tidewatch.grants");
         }
-        if (api.json) {
-            terminal.print(all.toPrettyString());
-        } else if (grants.isEmpty()) {
-            terminal.note("No grants. They go under tidewatch.grants in the settings file.");
-        } else {
-            terminal.print(table(grants).toString());
+        printList(all, "No grants. They go under tidewatch.grants in the settings file.", TokensCommand::table);
+        if (!api.json) {
             grants.forEach(this::printInstructions);
         }
     }
@@ -57,15 +53,15 @@ public final class TokensCommand extends ApiCommand implements Runnable {
         terminal.print(
                 "\nTo use grant " + name + ", put tidewatch-flink-plugin.jar in Flink's lib directory, and submit as "
                         + grant.path("user").asText() + " with:");
-        print(grant.at("/submission/flink"), "-D", "");
+        printSettings(grant.at("/submission/flink"), "-D", "");
         terminal.print(
                 "To let a JobManager restart on a new node too, add these settings (Flink 1.19 and later; see docs/kerberos.md):");
-        print(grant.at("/submission/flinkOnNewNodes"), "-D", "");
+        printSettings(grant.at("/submission/flinkOnNewNodes"), "-D", "");
         terminal.print("For Spark, submit with --jars tidewatch-spark-plugin.jar and:");
-        print(grant.at("/submission/spark"), "", "--conf ");
+        printSettings(grant.at("/submission/spark"), "", "--conf ");
     }
 
-    private void print(JsonNode settings, String prefix, String flag) {
+    private void printSettings(JsonNode settings, String prefix, String flag) {
         settings.forEachEntry(
                 (key, value) -> terminal.print("  " + flag + Text.shellWord(prefix + key + "=" + value.asText())));
     }

@@ -30,17 +30,7 @@ public record AlertFactory(Cluster cluster, JobNames names, AlertPolicy policy, 
 
     AlertRecord create(
             Rule rule, String subject, String summary, @Nullable String cause, List<Run> runs, Labels labels) {
-        return create(rule, policy.severity(rule.name(), labels), subject, summary, cause, runs, labels);
-    }
-
-    AlertRecord create(
-            Rule rule,
-            Severity severity,
-            String subject,
-            String summary,
-            @Nullable String cause,
-            List<Run> runs,
-            Labels labels) {
+        Severity severity = policy.severity(rule.name(), labels);
         return AlertRecord.of(Ids.of(rule.name(), subject), rule.name(), severity, cluster.id(), subject, labels, now)
                 .saying(summary, cause, runs.stream().map(Run::id).toList());
     }

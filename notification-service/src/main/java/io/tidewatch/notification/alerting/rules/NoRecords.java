@@ -38,7 +38,8 @@ final class NoRecords extends RunRule {
                 + " since " + Wording.time(since);
         return Optional.of(
                 backlogSince == null
-                        ? alert(run, values(run).severityOr(Severity.INFO), since, problem, cause(flow))
+                        ? alert(run, since, problem, cause(flow))
+                                .withSeverity(values(run).severityOr(Severity.INFO))
                         : alert(run, since + " backlog", problem, cause(flow))
                                 .withVariant(AlertRecord.Variant.BACKLOG));
     }

@@ -3,7 +3,6 @@ package io.tidewatch.notification.alerting.rules;
 import static java.util.Objects.requireNonNull;
 
 import io.tidewatch.events.JobState;
-import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
@@ -66,21 +65,11 @@ public abstract class RunRule extends Rule {
      * @param cause null for the run's own root cause
      */
     AlertRecord alert(RunContext run, Object episode, String problem, @Nullable String cause) {
-        return alert(run, values(run).severity(), episode, problem, cause);
-    }
 
-    AlertRecord alert(RunContext run, Severity severity, Object episode, String problem, @Nullable String cause) {
         List<Run> runs = List.of(run.run());
         String summary = Wording.jobs(runs) + " on " + run.run().cluster() + " " + problem;
         return run.alerts()
-                .create(
-                        this,
-                        severity,
-                        run.run().id() + "@" + episode,
-                        summary,
-                        cause,
-                        runs,
-                        run.alerts().labels(runs))
+                .create(this, run.run().id() + "@" + episode, summary, cause, runs)
                 .withEpisode(episode.toString());
     }
 }

@@ -40,17 +40,13 @@ public record JobAttributes(
             labels.putAll(deployment.labels());
             labels.put("namespace", deployment.namespace());
         }
-        JobType known = requireNonNullElse(type, JobType.STREAMING);
+        JobAttributes job = new JobAttributes(
+                cluster.source(), name, requireNonNullElse(type, JobType.STREAMING), "", "", List.of(), labels);
         return application == null
-                ? new JobAttributes(cluster.source(), name, known, "", "", List.of(), labels)
-                : new JobAttributes(
-                        cluster.source(),
-                        name,
-                        known,
-                        application.user(),
-                        application.queue(),
-                        application.tags(),
-                        labels);
+                ? job
+                : job.withUser(application.user())
+                        .withQueue(application.queue())
+                        .withTags(application.tags());
     }
 
     /** YARN's tags of the form key=value or key:value. */

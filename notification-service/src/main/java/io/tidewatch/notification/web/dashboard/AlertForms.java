@@ -4,7 +4,6 @@ import io.tidewatch.access.Caller;
 import io.tidewatch.events.Alert;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
-import io.tidewatch.notification.alerting.rules.Rules;
 import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.notification.web.AlertActions;
 import io.tidewatch.notification.web.LabelFilter;
@@ -12,6 +11,7 @@ import io.tidewatch.notification.web.Params;
 import io.tidewatch.notification.web.SilenceRequest;
 import io.tidewatch.notification.web.query.AlertQueries;
 import io.tidewatch.notification.web.query.Paging;
+import io.tidewatch.settings.RuleDefinition;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -126,7 +126,7 @@ public final class AlertForms {
         if (label.isWrong()) {
             form.reject("label", "Give a key and a value, such as team=payments.");
         }
-        if (rule != null && Rules.named(rule).isEmpty()) {
+        if (rule != null && RuleDefinition.named(rule).isEmpty()) {
             form.reject("rule", "There is no rule of this name.");
         }
         if (source == null && job == null && rule == null && label.typed().isEmpty()) {
