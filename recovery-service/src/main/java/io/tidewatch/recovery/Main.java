@@ -11,9 +11,9 @@ import java.util.regex.Pattern;
 
 @QuarkusMain
 public final class Main implements Launch.Plan {
-    /** It is not given the secrets of the other sections. */
-    private static final Pattern UNUSED =
-            Pattern.compile("tidewatch\\.(alerts|access|s3|archives|grants)\\..*|quarkus\\.(mailer|oidc)\\..*");
+    /** It is not given the secrets of the other sections. Digests and jobs name entries of those, so they go too. */
+    private static final Pattern UNUSED = Pattern.compile(
+            "tidewatch\\.(alerts|access|s3|archives|grants|digests|jobs)\\..*|quarkus\\.(mailer|oidc)\\..*");
 
     public static void main(String[] arguments) {
         Launch.service("recovery-service", 8085, new Main());

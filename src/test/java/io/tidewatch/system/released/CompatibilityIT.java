@@ -118,8 +118,7 @@ class CompatibilityIT {
     private static void assertTheRecoveryServiceOpensItsSchema(Rig rig) {
         if (!rig.sql("SELECT nspname FROM pg_namespace WHERE nspname = 'recovery'")
                 .isEmpty()) {
-            // It does not start on settings that have a digest.
-            rig.unset("digests");
+
             Stores.start(rig.service("recovery-service", SandboxPorts.free()));
             assertThat(rig.sql("SELECT DISTINCT outcome FROM recovery.claim")).contains("SUBMITTED", "FAILED");
         }

@@ -59,7 +59,7 @@ final class DatabaseRecorder {
         try (SampleIncidents incidents = new SampleIncidents(rig)) {
             JavaProcess recovery = rig.service("recovery-service", SandboxPorts.free());
             Stores.start(recovery);
-            // The recovery service does not start on settings that have a digest.
+
             rig.set("digests.daily.receivers", "ops").set("digests.daily.cron", "0 0 * * *");
             rig.start();
             addArchive("archived", start.minus(Duration.ofHours(2)));
