@@ -230,7 +230,7 @@ class PodsIT {
 
         Lab.await(() -> assertThat(hook.about(job.name())).isNotEmpty());
         Hook.Request page = hook.about(job.name()).get(0);
-        assertThat(page.what()).isIn("restart-loop firing", "jobmanager-failing firing");
+        assertThat(page.what()).isEqualTo("restart-loop firing");
         assertThat(page.alert().path("cause").asText()).contains("Evicted");
         assertToldOnly(job, page.what());
     }

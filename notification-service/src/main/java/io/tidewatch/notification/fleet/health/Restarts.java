@@ -75,7 +75,7 @@ public record Restarts(
     private boolean isCounted(Instant start) {
         return countedUntil != null
                 && baseline != null
-                && countedUntil.isAfter(baseline)
+                && countedUntil.isAfter(baseline.plus(ONE_INCIDENT))
                 && Duration.between(countedUntil, start).abs().compareTo(RESTART_DELAY) < 0;
     }
 

@@ -7,6 +7,7 @@ import io.tidewatch.events.JobState;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.Timeline.Job;
+import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -87,6 +88,19 @@ class HealthRulesTest {
         timeline.at(5).report(ORDERS.restarted(16, 0)).at(15).report(ORDERS.restarted(50, 0));
 
         assertThat(timeline.told()).isEmpty();
+    }
+
+    @Test
+    void eachFailoverCountsThoughTheJobWasFirstSeenBeforeItRan() {
+        timeline = new Timeline().at(1).report(ORDERS.in(JobState.INITIALIZING));
+        for (int start = 0; start <= 90; start += 30) {
+            timeline.at(start + 5)
+                    .report(Job.running("a", "orders", start)
+                            .showing(Vitals.UNKNOWN.withFailures(List.of()))
+                            .restarted(0, start + 5));
+        }
+
+        assertThat(timeline.firing()).contains("restart-loop");
     }
 
     @Test
