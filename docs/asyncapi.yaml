@@ -357,6 +357,7 @@ components:
                 cause: { type: string }
                 needsRestart: { type: boolean }
         emptyDirectories: { type: array, items: { type: string }, description: The archive directories that have never had a file. }
+        starting: { type: boolean, description: The poller has not yet tried to list each source of the shard. }
     JobChanged:
       type: object
       properties:

@@ -83,7 +83,7 @@ final class ArchiveIngester {
                     .map(Map.Entry::getKey)
                     .toList();
             lastHeartbeat = publisher.send(
-                    new Heartbeat(Heartbeat.ARCHIVE, blind, now, settingsStatus.get(), empty),
+                    new Heartbeat(Heartbeat.ARCHIVE, blind, now, settingsStatus.get(), empty, false),
                     Stamp.unowned(Stamp.ARCHIVES, now));
         }
     }

@@ -19,7 +19,7 @@ record OwnedShard(Outbox outbox, Outbox.Assignment assignment) implements EventS
         return outbox.isFull();
     }
 
-    void sendHeartbeat(List<Heartbeat.BlindSpot> blindSpots, SettingsStatus settings, Instant now) {
-        outbox.add(new Heartbeat(Heartbeat.POLLER, blindSpots, now, settings), assignment);
+    void sendHeartbeat(List<Heartbeat.BlindSpot> blindSpots, boolean starting, SettingsStatus settings, Instant now) {
+        outbox.add(new Heartbeat(Heartbeat.POLLER, blindSpots, now, settings, List.of(), starting), assignment);
     }
 }

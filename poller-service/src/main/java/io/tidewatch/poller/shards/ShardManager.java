@@ -26,6 +26,7 @@ import io.tidewatch.settings.Settings;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -142,7 +143,7 @@ public final class ShardManager {
             OwnedShard shard = new OwnedShard(
                     outboxes.computeIfAbsent(assignment.shard(), unused -> new Outbox(sender)), assignment);
             owned.put(assignment.shard(), shard);
-            shard.sendHeartbeat(List.of(), settingsStatus.get(), loop.now());
+            sendHeartbeat(assignment.shard(), shard, loop.now());
         }
         Set<Integer> taken = assignments.stream().map(Outbox.Assignment::shard).collect(toSet());
         workList.keySet().stream().filter(id -> taken.contains(shardOf(id))).forEach(this::reconcile);
@@ -220,17 +221,24 @@ public final class ShardManager {
         Instant now = loop.now();
         // A heartbeat says that the published state is current. After a long pause it is not, so skip this one.
         if (now.isBefore(due.plus(Heartbeat.INTERVAL))) {
-            owned.forEach((number, shard) -> shard.sendHeartbeat(blindSpots(number), settingsStatus.get(), now));
+            owned.forEach((number, shard) -> sendHeartbeat(number, shard, now));
         }
         Instant next = now.plus(Heartbeat.INTERVAL);
         loop.at(next, () -> tick(next));
     }
 
-    private List<Heartbeat.BlindSpot> blindSpots(int shard) {
-        return listers.entrySet().stream()
-                .filter(listing -> shardOf(listing.getKey()) == shard)
-                .flatMap(listing -> listing.getValue().blindSpot().stream())
-                .toList();
+    private void sendHeartbeat(int number, OwnedShard shard, Instant now) {
+        List<Heartbeat.BlindSpot> blindSpots = new ArrayList<>();
+        boolean starting = false;
+        for (String name : sources.keySet()) {
+            if (shardOf(name) == number) {
+                Optional<SourceLister> lister =
+                        Optional.ofNullable(listers.get(name)).filter(SourceLister::hasTried);
+                lister.flatMap(SourceLister::blindSpot).ifPresent(blindSpots::add);
+                starting |= lister.isEmpty();
+            }
+        }
+        shard.sendHeartbeat(blindSpots, starting, settingsStatus.get(), now);
     }
 
     private void reconcileListers() {

@@ -23,6 +23,7 @@ final class SourceLister {
     private final KafkaSender sender;
     private final EventLoop loop;
     private Heartbeat.@Nullable BlindSpot blindSpot;
+    private boolean tried;
     private boolean stopped;
 
     SourceLister(
@@ -42,6 +43,10 @@ final class SourceLister {
 
     Optional<Heartbeat.BlindSpot> blindSpot() {
         return Optional.ofNullable(blindSpot);
+    }
+
+    boolean hasTried() {
+        return tried;
     }
 
     void stop() {
@@ -70,6 +75,7 @@ final class SourceLister {
     }
 
     private void updateBlindSpot(AsyncResult<?> listing) {
+        tried = true;
         if (listing.succeeded()) {
             if (blindSpot != null) {
                 LOG.infof("Can list source %s again", name);

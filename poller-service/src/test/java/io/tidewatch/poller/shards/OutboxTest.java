@@ -39,7 +39,7 @@ class OutboxTest implements Outbox.Sender {
         refused = event -> true;
         for (int restarts = 0; restarts < 50; restarts++) {
             shard.add(job("a", JobState.RUNNING, restarts));
-            shard.sendHeartbeat(List.of(), null, NOW.plusSeconds(restarts));
+            shard.sendHeartbeat(List.of(), false, null, NOW.plusSeconds(restarts));
             turn();
         }
         shard.add(job("b", JobState.FAILED, 0));
@@ -60,7 +60,7 @@ class OutboxTest implements Outbox.Sender {
     void neitherTheLiveSetNorAHeartbeatOvertakesAFailureThatWasNotSent() {
         ClusterReached empty = new ClusterReached(CLUSTER, Set.of(), true, null, null, NOW);
         refused = event -> event instanceof JobChanged;
-        shard.sendHeartbeat(List.of(), null, NOW);
+        shard.sendHeartbeat(List.of(), false, null, NOW);
         shard.add(empty);
         shard.add(job("a", JobState.FAILED, 0));
         turn();

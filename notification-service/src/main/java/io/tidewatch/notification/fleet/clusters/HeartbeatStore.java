@@ -18,8 +18,18 @@ public record HeartbeatStore(Handle handle) {
         byShard.forEach((shard, heartbeat) -> handle.execute(
                 "INSERT INTO heartbeat VALUES (?, ?, ?) ON CONFLICT (shard) DO UPDATE SET heartbeat = excluded.heartbeat, heard_at = excluded.heard_at",
                 shard,
-                heartbeat,
+                continued(shard, heartbeat),
                 now));
+    }
+
+    private Heartbeat continued(int shard, Heartbeat heartbeat) {
+        return heartbeat.blindSpots().isEmpty() && !heartbeat.starting()
+                ? heartbeat
+                : handle.select("SELECT heartbeat FROM heartbeat WHERE shard = ?", shard)
+                        .mapTo(String.class)
+                        .findOne()
+                        .map(json -> heartbeat.continuing(Json.read(json, Heartbeat.class)))
+                        .orElse(heartbeat);
     }
 
     /** Up to when the pollers have reported all that they saw of the source. Empty if they cannot list it. */

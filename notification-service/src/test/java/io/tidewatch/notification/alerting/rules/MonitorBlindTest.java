@@ -107,6 +107,33 @@ class MonitorBlindTest {
         assertThat(evaluateAt(70, 0, open, 70).resolved()).isEqualTo(open);
     }
 
+    @Test
+    void aNewPollerGoesOnWithTheTimeOfASourceThatCannotBeListed() {
+        Timeline timeline = new Timeline();
+        IntFunction<List<Heartbeat.BlindSpot>> since =
+                second -> List.of(new Heartbeat.BlindSpot("source k8s", time(second), "denied", "k8s"));
+        timeline.at(40).say(new Heartbeat(Heartbeat.POLLER, since.apply(0), time(40), null));
+
+        timeline.at(50).newPoller().say(new Heartbeat(Heartbeat.POLLER, List.of(), time(50), null, List.of(), true));
+        assertThat(timeline.column("SELECT heartbeat FROM heartbeat").toString())
+                .contains("denied", time(0).toString());
+
+        timeline.at(55).say(new Heartbeat(Heartbeat.POLLER, since.apply(52), time(55), null));
+        assertThat(timeline.column("SELECT heartbeat FROM heartbeat").toString())
+                .contains(time(0).toString())
+                .doesNotContain(time(52).toString());
+
+        timeline.at(300).newPoller().say(new Heartbeat(Heartbeat.POLLER, List.of(), time(300), null, List.of(), true));
+        assertThat(timeline.column("SELECT heartbeat FROM heartbeat").toString())
+                .as("after a long gap")
+                .contains("denied")
+                .doesNotContain(time(0).toString());
+
+        timeline.at(305).heartbeat();
+        assertThat(timeline.column("SELECT heartbeat FROM heartbeat").toString())
+                .doesNotContain("denied");
+    }
+
     private AlertChanges evaluateAt(int heard, int listeningSince, List<AlertRecord> open, int now) {
         Heartbeat heartbeat = new Heartbeat(Heartbeat.POLLER, List.of(), time(heard), null);
         return evaluate(List.of(new ReceivedHeartbeat(heartbeat, time(heard))), time(listeningSince), open, time(now));
