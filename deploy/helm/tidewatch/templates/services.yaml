@@ -25,6 +25,7 @@ spec:
   template:
     metadata:
       labels: {{- $labels | nindent 8 }}
+        app.kubernetes.io/version: {{ $.Chart.AppVersion | quote }}
       annotations: {{ $service.podAnnotations | default dict | toJson }}
     spec:
       serviceAccountName: {{ $fullName }}

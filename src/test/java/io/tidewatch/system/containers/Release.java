@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The Helm release "tidewatch", in a namespace of its own. */
 record Release(String namespace) {
@@ -25,8 +26,12 @@ record Release(String namespace) {
 
     /** Returns when the pods of the earlier values are gone. */
     void install(Path chart, String values) throws IOException {
-        Lab.run(
-                "helm",
+        begin(chart, values, "--wait", "--timeout=10m");
+        awaitTheEndOfOldPods();
+    }
+
+    void begin(Path chart, String values, String... flags) throws IOException {
+        Stream<Object> arguments = Stream.of(
                 "upgrade",
                 "--install",
                 "tidewatch",
@@ -34,9 +39,11 @@ record Release(String namespace) {
                 "--namespace=" + namespace,
                 "--create-namespace",
                 "--values=" + Lab.file(SMALL),
-                "--values=" + Lab.file(values),
-                "--wait",
-                "--timeout=10m");
+                "--values=" + Lab.file(values));
+        Lab.run("helm", Stream.concat(arguments, Stream.of(flags)).toArray());
+    }
+
+    void awaitTheEndOfOldPods() {
         Lab.await(() -> assertThat(Lab.get("pods --namespace=" + namespace).findValues("deletionTimestamp"))
                 .isEmpty());
     }

@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
@@ -63,16 +62,13 @@ class UpgradeIT {
             var failing = meanwhile.scheduleWithFixedDelay(() -> failAJob(flink), 0, 4, TimeUnit.SECONDS);
             var asking = meanwhile.scheduleWithFixedDelay(() -> ask(address), 0, 100, TimeUnit.MILLISECONDS);
 
-            tidewatch.install(Release.CHART, values);
-            List<String> lostByTheOldPods = new ArrayList<>(lostRequests);
-            lostRequests.clear();
+            upgradeAsTheChangelogSays(values);
             tidewatch.install(Release.CHART, values + "quarkus: { log.level: WARN }");
             assertThat(List.of(failing, asking)).noneMatch(task -> task.isDone());
             meanwhile.shutdown();
             assertThat(meanwhile.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
 
-            System.out.printf(
-                    "%d jobs failed. Lost requests: %s, then %s%n", failedJobs.size(), lostByTheOldPods, lostRequests);
+            System.out.printf("%d jobs failed%n", failedJobs.size());
             Lab.await(() -> assertThat(failedJobs)
                     .allSatisfy(job -> assertThat(hook.about(job)).as(job).isNotEmpty()));
             assertThat(hook.requests())
@@ -84,8 +80,7 @@ class UpgradeIT {
                     .hasSize(failedJobs.size());
             assertThat(tidewatch.list("alerts?rule=settings-rejected")).isEmpty();
             assertThat(lostRequests).isEmpty();
-            // The two pods of 0.2.0 have no preStop, so each can drop the requests of the moment in which it stops.
-            assertThat(lostByTheOldPods).hasSizeLessThan(20);
+
         } finally {
             meanwhile.shutdownNow();
             Lab.run(
@@ -94,6 +89,31 @@ class UpgradeIT {
                     "kubectl logs --namespace=upgraded --selector=app.kubernetes.io/instance=tidewatch --prefix --tail=-1 >$LAB/upgraded.log");
             tidewatch.uninstall();
         }
+    }
+
+    /** The pods of 0.2.0 have no preStop, so requests must leave them before they are stopped. */
+    private void upgradeAsTheChangelogSays(String values) throws Exception {
+        String inNamespace = " --namespace=upgraded";
+        String deployment =
+                "patch deployment tidewatch-notification --patch={\"spec\":{\"minReadySeconds\":%d}}" + inNamespace;
+        String service =
+                "patch service tidewatch-notification --patch={\"spec\":{\"selector\":{\"app.kubernetes.io/version\":%s}}}"
+                        + inNamespace;
+        String version = Lab.run("sed", "-n", "s/^appVersion: //p", Release.CHART.resolve("Chart.yaml"))
+                .strip()
+                .replace("\"", "");
+
+        Lab.kubectl(deployment.formatted(3600));
+        tidewatch.begin(Release.CHART, values);
+        Lab.kubectl(
+                "wait pod --for=condition=Ready --timeout=10m --selector=app.kubernetes.io/component=notification,app.kubernetes.io/version="
+                        + version + inNamespace);
+        Lab.kubectl(service.formatted('"' + version + '"'));
+        Thread.sleep(10_000);
+        Lab.kubectl(deployment.formatted(0));
+        Lab.kubectl("rollout status deployment" + inNamespace);
+        tidewatch.awaitTheEndOfOldPods();
+        Lab.kubectl(service.formatted("null"));
     }
 
     private void failAJob(ScriptedCluster flink) {
