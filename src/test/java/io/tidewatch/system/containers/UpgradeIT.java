@@ -103,7 +103,7 @@ class UpgradeIT {
                 .strip()
                 .replace("\"", "");
 
-        Lab.kubectl(deployment.formatted(3600));
+        Lab.kubectl(deployment.formatted(590));
         tidewatch.begin(Release.CHART, values);
         Lab.kubectl(
                 "wait pod --for=condition=Ready --timeout=10m --selector=app.kubernetes.io/component=notification,app.kubernetes.io/version="
