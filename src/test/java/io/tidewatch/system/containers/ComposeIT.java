@@ -13,9 +13,11 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** A copy of deploy, started as the manual says, with a receiver, a recovery policy and the sandbox's job added. */
 @Tag("containers")
+@Isolated("Two installations that start together leave each other no CPU")
 class ComposeIT {
     private Path deploy;
 

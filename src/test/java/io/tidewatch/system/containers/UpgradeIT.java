@@ -17,9 +17,11 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Rolls the pods from 0.2.0 to this version, and then to another setting, while jobs fail and a client asks the API. */
 @Tag("containers")
+@Isolated("Two installations that start together leave each other no CPU")
 class UpgradeIT {
     private final Release tidewatch = new Release("upgraded");
     private final List<String> failedJobs = new CopyOnWriteArrayList<>();
