@@ -6,8 +6,8 @@ import io.tidewatch.archive.format.ArchiveSummary;
 import io.tidewatch.archive.store.ArchiveStore;
 import io.tidewatch.database.Database;
 import io.tidewatch.events.Text;
-import java.time.DateTimeException;
-import java.time.OffsetDateTime;
+import io.tidewatch.events.TypedTimes;
+import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -89,14 +89,12 @@ final class OverviewResponse {
     }
 
     private static long millis(String parameter, String text) {
-        try {
-            return text.matches("\\d{1,18}")
-                    ? Long.parseLong(text)
-                    : OffsetDateTime.parse(text).toInstant().toEpochMilli();
-        } catch (DateTimeException | ArithmeticException e) {
-            throw new IllegalArgumentException(
-                    parameter + " must be milliseconds since 1970, or a time such as 2026-03-01T00:00:00Z.", e);
-        }
+        return text.matches("\\d{1,18}")
+                ? Long.parseLong(text)
+                : TypedTimes.absolute(text, ZoneOffset.UTC)
+                        .orElseThrow(() -> new IllegalArgumentException(parameter
+                                + " must be milliseconds since 1970, or a time such as 2026-03-01T00:00:00Z."))
+                        .toEpochMilli();
     }
 
     private static ArchiveStore.Row cursor(String text) {

@@ -2,23 +2,35 @@ package io.tidewatch.events;
 
 import java.time.Duration;
 import java.util.Locale;
-import java.util.regex.Matcher;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Durations as people type them. */
 public final class Durations {
-    private static final Pattern FORM = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,3})?) ?(ms|s|m|min|h|d)");
+    private static final String UNITS = "ms|s|sec|seconds?|m|min|minutes?|h|hours?|d|days?";
+    private static final String PART = "(\\d{1,9}(?:\\.\\d{1,3})?) ?(" + UNITS + ")(?![a-z]) ?";
+    private static final Pattern ONE_PART = Pattern.compile(PART);
+    private static final Pattern FORM = Pattern.compile("(?:" + PART + "){1,5}");
 
     private Durations() {}
 
     /** Throws {@link IllegalArgumentException}, with words that follow the name of a key. */
     public static Duration parse(String text) {
-        Matcher parts = FORM.matcher(text.strip().toLowerCase(Locale.ROOT));
-        long millis = parts.matches() ? Math.round(Double.parseDouble(parts.group(1)) * millisOf(parts.group(2))) : 0;
-        if (millis == 0) {
-            throw new IllegalArgumentException("must be a duration above zero with a unit, such as 500ms, 10s or 5m");
-        }
-        return Duration.ofMillis(millis);
+        return read(text)
+                .filter(span -> !span.isZero())
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "must be a duration above zero with a unit, such as 500ms, 10s or 5m"));
+    }
+
+    /** Such as 5m, 1h30m, or what {@link #brief} gives. It may be zero. */
+    static Optional<Duration> read(String typed) {
+        String text = typed.strip().toLowerCase(Locale.ROOT);
+        return FORM.matcher(text).matches()
+                ? Optional.of(Duration.ofMillis(ONE_PART.matcher(text)
+                        .results()
+                        .mapToLong(part -> Math.round(Double.parseDouble(part.group(1)) * millisOf(part.group(2))))
+                        .sum()))
+                : Optional.empty();
     }
 
     /** For people, in its two largest units. */
@@ -35,12 +47,11 @@ public final class Durations {
     }
 
     private static int millisOf(String unit) {
-        return switch (unit) {
-            case "ms" -> 1;
-            case "s" -> 1_000;
-            case "h" -> 3_600_000;
-            case "d" -> 86_400_000;
-            default -> 60_000;
+        return switch (unit.charAt(0)) {
+            case 's' -> 1_000;
+            case 'h' -> 3_600_000;
+            case 'd' -> 86_400_000;
+            default -> unit.equals("ms") ? 1 : 60_000;
         };
     }
 }

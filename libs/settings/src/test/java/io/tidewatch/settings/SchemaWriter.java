@@ -141,7 +141,7 @@ final class SchemaWriter {
                             ((Enum<?>) choice).name().toLowerCase(Locale.ROOT).replace('_', '-')));
             node.withArrayProperty("anyOf").addObject().put("type", "string").put("pattern", VARIABLE);
         } else if (type == Duration.class) {
-            node.put("type", "string").put("pattern", "^[0-9.]+ ?(ms|s|m|min|h|d)$|" + VARIABLE);
+            node.put("type", "string").put("pattern", "^([0-9.]+ ?(ms|s|m|min|h|d) ?)+$|" + VARIABLE);
         } else if (type == Boolean.class) {
             node.put("pattern", "^(true|false|yes|no|on|off)$|" + VARIABLE)
                     .putArray("type")
