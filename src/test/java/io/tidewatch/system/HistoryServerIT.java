@@ -173,6 +173,19 @@ class HistoryServerIT {
     }
 
     @Test
+    void theEndInALinkChoosesARunOnlyForTheJobThatEndedThen() {
+        JsonNode jobs = rig.history.json("/jobs/overview").path("jobs");
+        String link = "/ui/" + jobs.get(jobs.size() - 1).path("end-time");
+
+        assertThat(jobs)
+                .hasSizeGreaterThan(2)
+                .allSatisfy(job -> assertThat(rig.history
+                                .json(link + "/jobs/" + job.path("jid").asText())
+                                .path("end-time"))
+                        .isEqualTo(job.path("end-time")));
+    }
+
+    @Test
     void flinksUiListsJobsOfOlderVersionsAndShowsTheirExceptions() {
         try (Browser browser = new Browser()) {
             Page page = browser.page(Map.of());

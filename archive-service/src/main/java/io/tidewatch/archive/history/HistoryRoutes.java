@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What the History Server answers to each path. The same routes are under {@code /ui}, where older archives are adapted to
- * Flink's UI, and under {@code /ui/END}, where a job id means its run that ended at that time.
+ * Flink's UI, and under {@code /ui/END}, where the id of the job that ended at that time means that run.
  */
 @Singleton
 final class HistoryRoutes {
@@ -120,9 +120,10 @@ final class HistoryRoutes {
     /** Newest first. Where runs share a job id, an earlier one answers what the last has no entry for, as in Flink. */
     private List<ArchiveEntries> archives(ArchiveSummary.Kind kind, String key, @Nullable Long runEnd) {
         return database
-                .read(handle -> runEnd == null
-                        ? new ArchiveStore(handle).find(kind, key)
-                        : new ArchiveStore(handle).findRun(key, runEnd).stream().toList())
+                .read(handle -> Optional.ofNullable(runEnd)
+                        .flatMap(end -> new ArchiveStore(handle).findRun(key, end))
+                        .map(List::of)
+                        .orElseGet(() -> new ArchiveStore(handle).find(kind, key)))
                 .stream()
                 .map(id -> new ArchiveEntries(ChunkStore.of(database, id)))
                 .toList();

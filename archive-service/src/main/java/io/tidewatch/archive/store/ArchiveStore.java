@@ -49,11 +49,18 @@ public record ArchiveStore(Handle handle) {
                 .list();
     }
 
-    /** The archive of the job id's run that ended at about this time, in milliseconds. */
+    /** The archive that ended nearest to this time, in milliseconds. Empty if that is another job's. */
     public Optional<UUID> findRun(String jobId, long endedAt) {
-        String sql =
-                "SELECT id FROM archive WHERE key = ? AND kind = 'JOBS' AND started_at <= ? ORDER BY abs(ended_at - ?), id LIMIT 1";
-        return handle.select(sql, jobId, endedAt, endedAt).mapTo(UUID.class).findOne();
+        return handle.createQuery("""
+            SELECT id FROM archive own WHERE key = :jobId AND kind = 'JOBS' AND NOT EXISTS (
+                SELECT FROM archive WHERE kind = 'JOBS'
+                    AND ended_at > :end - abs(own.ended_at - :end) AND ended_at < :end + abs(own.ended_at - :end))
+            ORDER BY id LIMIT 1
+            """)
+                .bind("jobId", jobId)
+                .bind("end", endedAt)
+                .mapTo(UUID.class)
+                .findOne();
     }
 
     /** Newest first. {@code loneJobs} adds the jobs that have no application, which are those in the flat layout. */
