@@ -16,6 +16,7 @@ import io.tidewatch.system.rig.Command;
 import io.tidewatch.system.rig.Rig;
 import io.tidewatch.system.rig.Stores;
 import java.net.InetAddress;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -129,7 +130,7 @@ class AccessIT {
                 .strip();
         assertThat(as(rig.api, OPERATOR).status("DELETE", "/api/v1/silences/" + id))
                 .isEqualTo(200);
-        JsonNode ended = as(rig.api, VIEWER).list("silences").get(0);
+        JsonNode ended = as(rig.api, VIEWER).list("silences?state=ended").get(0);
         assertThat(List.of(
                         ended.path("createdBy").asText(), ended.path("endedBy").asText()))
                 .containsOnly("script");
@@ -166,15 +167,53 @@ class AccessIT {
         }
     }
 
+    @Test
+    void aFormThatIsSentAfterItsLoginHasExpiredIsKeptUntilTheNextLogin() {
+        try (Browser browser = new Browser()) {
+            Page page = logIn(
+                    browser,
+                    rig.api.url() + "/silences",
+                    Map.of(
+                            "groups",
+                            List.of("sre"),
+                            "exp",
+                            Instant.now().plusSeconds(5).getEpochSecond()));
+            page.getByText("New silence…").click();
+            page.fill("#silence [name=job]", "slow-typist");
+            page.fill("#silence [name=reason]", "A long story");
+            page.locator("#offline").waitFor();
+            page.keyboard().press("Enter");
+            assertThat(page.locator("h1").innerText()).contains("login has ended");
+
+            submitLogin(
+                            page.waitForPopup(
+                                    () -> page.getByText("log in again").click()),
+                            Map.of("groups", List.of("sre")))
+                    .locator(".who")
+                    .waitFor();
+            page.onDialog(dialog -> dialog.accept());
+            page.reload();
+            assertThat(page.locator("#silences").innerText()).contains("slow-typist", "A long story");
+        }
+    }
+
     private static Page logIn(Browser browser, String url, String group) {
+        return logIn(browser, url, Map.of("groups", List.of(group)));
+    }
+
+    private static Page submitLogin(Page page, Map<String, Object> claims) {
+        page.fill("[name=username]", "someone");
+        page.fill("[name=claims]", Json.write(claims));
+        page.click("[type=submit]");
+        return page;
+    }
+
+    private static Page logIn(Browser browser, String url, Map<String, Object> claims) {
         Page page = browser.page(Map.of());
         // The provider's form would load its style from the internet.
-        page.route(address -> !address.matches("http://(127.0.0.1|localhost):.*"), route -> route.abort());
+        page.context().route(address -> !address.matches("http://(127.0.0.1|localhost):.*"), route -> route.abort());
         page.navigate(url);
-        page.fill("[name=username]", "someone");
-        page.fill("[name=claims]", Json.write(Map.of("groups", List.of(group))));
-        page.click("[type=submit]");
-        page.waitForURL(address -> address.startsWith(url));
+        submitLogin(page, claims).waitForURL(address -> address.startsWith(url));
         return page;
     }
 

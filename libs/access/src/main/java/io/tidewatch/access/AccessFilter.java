@@ -39,6 +39,14 @@ final class AccessFilter {
             <p>You may still be logged in at your login provider. <a href="./">Log in again</a></p></main></html>
             """;
 
+    private static final String LOGIN_ENDED = """
+        <!doctype html>
+        <html lang="en"><meta name="viewport" content="width=device-width"><title>Your login has ended</title>
+        <main><h1>Your login has ended, and nothing was changed</h1>
+        <p>To keep what you typed, <a href="%slogin" target="_blank">log in again in a new tab</a>.
+        Then reload this page, and let the browser send the form again.</p></main></html>
+        """;
+
     private final Supplier<CallerResolver> callers;
     private final boolean oidc;
     private final Optional<Owner> owner = Owner.ofThisProcess();
@@ -74,6 +82,10 @@ final class AccessFilter {
             authorize(context, known.orElseGet(() -> anonymous(request)));
             return;
         }
+        if (isAForm(request)) {
+            // A redirect to the provider would lose what was typed.
+            context.remove(QuarkusHttpUser.AUTH_FAILURE_HANDLER);
+        }
         QuarkusHttpUser.getSecurityIdentity(context, null)
                 .subscribe()
                 .with(
@@ -84,7 +96,11 @@ final class AccessFilter {
                                         : callers.get()
                                                 .person(identity.getPrincipal().getName(), identity.getRoles())),
                         // Quarkus answers a failed login itself, and that is also how it redirects.
-                        answered -> {});
+                        failure -> {
+                            if (isAForm(request)) {
+                                authorize(context, anonymous(request));
+                            }
+                        });
     }
 
     /** Only our own session ends, because many providers have no address at which theirs can be ended. */
@@ -94,8 +110,15 @@ final class AccessFilter {
                 .forEach(cookie -> context.response()
                         .addCookie(
                                 Cookie.cookie(cookie.getName(), "").setPath("/").setMaxAge(0)));
+        showPage(context, 200, LOGGED_OUT);
+    }
+
+    private static void showPage(RoutingContext context, int status, String html) {
         context.request().resume();
-        context.response().putHeader("Content-Type", "text/html; charset=UTF-8").end(LOGGED_OUT);
+        context.response()
+                .setStatusCode(status)
+                .putHeader("Content-Type", "text/html; charset=UTF-8")
+                .end(html);
     }
 
     private Caller anonymous(HttpServerRequest request) {
@@ -123,6 +146,9 @@ final class AccessFilter {
                 && (!allowed || request.path().equals("/login"))) {
             // Quarkus turns this into a redirect to the provider.
             context.fail(new UnauthorizedException());
+        } else if (!allowed && caller.name() == null && oidc && isAForm(request)) {
+            String root = "./" + "../".repeat(context.normalizedPath().split("/", -1).length - 2);
+            showPage(context, 401, LOGIN_ENDED.formatted(root));
         } else if (!allowed && caller.name() == null) {
             context.response().putHeader("WWW-Authenticate", "Bearer");
             refuse(
@@ -145,6 +171,10 @@ final class AccessFilter {
 
     private static boolean isBrowsing(HttpServerRequest request) {
         return requireNonNullElse(request.getHeader("Accept"), "").startsWith("text/html");
+    }
+
+    private static boolean isAForm(HttpServerRequest request) {
+        return request.method().equals(HttpMethod.POST) && isBrowsing(request);
     }
 
     /** Browsers send Sec-Fetch-Site only over TLS and on loopback. Programs send neither header. */

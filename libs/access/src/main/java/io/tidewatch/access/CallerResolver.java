@@ -1,5 +1,6 @@
 package io.tidewatch.access;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
@@ -61,9 +62,11 @@ record CallerResolver(AccessSettings access, Set<String> ownHosts) {
         return access.proxy()
                 .filter(proxy -> proxy.from().stream().anyMatch(range -> range.matches(peer)))
                 .flatMap(proxy -> {
-                    List<String> users = headers.apply(proxy.userHeader());
+                    List<String> users = headers.apply(proxy.userHeader()).stream()
+                            .map(CallerResolver::decoded)
+                            .toList();
                     List<String> groups = proxy.groupsHeader().map(headers).orElse(List.of()).stream()
-                            .flatMap(line -> Stream.of(line.split(",")))
+                            .flatMap(line -> Stream.of(decoded(line).split(",")))
                             .map(String::strip)
                             .toList();
                     // With two, the proxy has added its own to one that the client sent.
@@ -71,6 +74,12 @@ record CallerResolver(AccessSettings access, Set<String> ownHosts) {
                             ? Optional.of(person(users.get(0), groups))
                             : Optional.empty();
                 });
+    }
+
+    /** The server gives one character for each byte of a header. Proxies send UTF-8, except those on Java's servlets. */
+    private static String decoded(String header) {
+        String text = new String(header.getBytes(ISO_8859_1), UTF_8);
+        return text.indexOf('\uFFFD') < 0 ? text : header;
     }
 
     Caller person(String name, Collection<String> groups) {
