@@ -30,6 +30,7 @@ public record Heartbeat(
     public static final String POLLER = "poller-service";
     public static final String ARCHIVE = "archive-service";
     public static final String TOKEN = "token-service";
+    public static final String RECOVERY = "recovery-service";
 
     /** Something that the service should be reading, and cannot. {@code source} is set if that is a source. */
     public record BlindSpot(

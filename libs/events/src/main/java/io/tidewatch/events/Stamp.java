@@ -16,6 +16,9 @@ public record Stamp(int shard, int generation, Instant takenAt, long sequence) {
     /** The shard of the token service's heartbeats. */
     public static final int TOKENS = -2;
 
+    /** The shard of the recovery service's heartbeats. */
+    public static final int RECOVERIES = -3;
+
     /** For a shard that has no owner, to which any replica may send. */
     public static Stamp unowned(int shard, Instant now) {
         return new Stamp(shard, 0, Instant.EPOCH, now.toEpochMilli());

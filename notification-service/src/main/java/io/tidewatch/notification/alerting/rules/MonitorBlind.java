@@ -36,6 +36,8 @@ public final class MonitorBlind extends Rule {
         List<ReceivedHeartbeat> heartbeats = received.stream()
                 .filter(last -> last.heartbeat().service().equals(Heartbeat.POLLER)
                         || now.isBefore(last.at().plus(RETIRED_AFTER)))
+                // It watches nothing. An order that it does not take raises recovery-failed.
+                .filter(last -> !last.heartbeat().service().equals(Heartbeat.RECOVERY))
                 // Without a grant the token service has no work, and up does not start it.
                 .filter(last -> !last.heartbeat().service().equals(Heartbeat.TOKEN)
                         || !context.policy().grants().isEmpty())
