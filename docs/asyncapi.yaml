@@ -841,6 +841,8 @@ components:
               before: { type: string }
               after: { type: string }
         latestCause: { type: [string, "null"], description: "If the run has failed several times in a row, the last of those failures. `cause` and `diagnosis` are those of the first." }
+        acknowledgedBy: { type: [string, "null"] }
+        closedBy: { type: [string, "null"], description: Who resolved it by hand. }
         message:
           type: [object, "null"]
           description: Only in a delivery to a receiver that has a template or mentions, and never on the topic.

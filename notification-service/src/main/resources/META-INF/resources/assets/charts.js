@@ -56,9 +56,10 @@ function loneValues(plot, series) {
   return [...values.keys()].filter((at) => values[at] != null && values[at - 1] == null && values[at + 1] == null);
 }
 
-// A bar needs room on both sides of its time.
-function timeRange(chart, first, last) {
-  const margin = 1 + (last - first) / (chart.series[0].bars ? Math.min(50, 2 * chart.times.length) : 50);
+// A bar needs room on both sides of its time. For a single time, uPlot's own range would be years.
+function timeRange(chart) {
+  const [first, last] = [chart.times[0], chart.times.at(-1)];
+  const margin = first === last ? 1800 : 1 + (last - first) / (chart.series[0].bars ? Math.min(50, 2 * chart.times.length) : 50);
   return [first - margin, last + margin];
 }
 
@@ -80,7 +81,7 @@ function create(element, chart) {
     height: 230,
     cursor: { drag: { x: false } },
     scales: {
-      x: { range: (plot, first, last) => timeRange(chart, first, last) },
+      x: { range: (plot) => timeRange(plot.chart ?? chart) },
       y: { range: (plot, least, most) => [0, most * 1.15 || 1] },
     },
     hooks: { draw: [drawMarks] },

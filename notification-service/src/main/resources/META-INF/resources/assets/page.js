@@ -24,6 +24,9 @@ const isInUse = (form) => form.matches(":focus-within, :popover-open, [data-wron
 // While someone is reading or using a list, its rows keep their order.
 const isBeingRead = () => scrollY > 0 || !getSelection().isCollapsed || document.querySelector("#list:hover, #live :focus");
 
+// A job that fails below the screen must come to the top, where it is seen.
+const keepsItsPlace = (row) => "alerting" in row.dataset || row.getBoundingClientRect().top < innerHeight;
+
 function showPage(html) {
   const next = new DOMParser().parseFromString(html, "text/html");
   if (!next.body.dataset.now) throw new Error("This is not our page.");
@@ -46,10 +49,12 @@ async function refresh() {
   refreshing = true;
   const url = new URL(self, document.baseURI);
   url.searchParams.set("loaded", loaded);
-  if (isBeingRead()) url.searchParams.set("shown", all("[data-row]").map((row) => row.dataset.row).join(","));
+  if (isBeingRead()) url.searchParams.set("shown", all("[data-row]").filter(keepsItsPlace).map((row) => row.dataset.row).join(","));
   try {
     const response = await fetch(url, { cache: "no-store", redirect: "error", signal: AbortSignal.timeout(TIMEOUT) });
     showPage(await response.text());
+    // A browser gives a stream up for good after an answer such as 503, which a service gives while it starts.
+    if (alerts?.readyState === EventSource.CLOSED) listen();
   } catch {
     showOutOfDate();
   } finally {

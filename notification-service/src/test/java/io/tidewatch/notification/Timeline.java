@@ -36,7 +36,9 @@ import io.tidewatch.notification.alerting.evaluation.RuleEvaluator;
 import io.tidewatch.notification.alerting.messages.AlertPresenter;
 import io.tidewatch.notification.alerting.messages.PublicUrls;
 import io.tidewatch.notification.alerting.routing.Dispatcher;
+import io.tidewatch.notification.alerting.routing.NotificationLog;
 import io.tidewatch.notification.alerting.silences.Silence;
+import io.tidewatch.notification.delivery.Delivery;
 import io.tidewatch.notification.delivery.receivers.TopicReceiver;
 import io.tidewatch.notification.fleet.StampedEvent;
 import io.tidewatch.notification.fleet.jobs.JobNames;
@@ -151,7 +153,9 @@ public final class Timeline {
     public Timeline acknowledge(String rule) {
         jdbi.useTransaction(handle -> dispatcher.acknowledge(
                 handle,
-                Collections.max(new AlertStore(handle).open(rule, null), comparing(AlertRecord::startedAt)),
+                new AlertStore(handle)
+                        .withItsAlerts(Collections.max(
+                                new AlertStore(handle).open(rule, null), comparing(AlertRecord::startedAt))),
                 null,
                 null,
                 time(second)));
@@ -303,8 +307,13 @@ public final class Timeline {
 
     /** Every receiver takes what is pending. */
     public Timeline deliver() {
-        jdbi.useHandle(handle -> handle.execute(
-                "UPDATE delivery SET state = 'DELIVERED', ended_at = ? WHERE state = 'PENDING'", time(second)));
+        jdbi.useHandle(handle -> handle.select(
+                        "UPDATE delivery SET state = 'DELIVERED', ended_at = ? WHERE state = 'PENDING' RETURNING *",
+                        time(second))
+                .mapTo(Delivery.class)
+                .list()
+                .forEach(delivery ->
+                        new NotificationLog(handle).markReached(List.of(delivery.alert()), delivery.receiver())));
         return this;
     }
 

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param downtimeMs from its run's failure to the start of the next run, once job-failed has resolved
  * @param labels those that all its jobs have
  * @param changes how its run differs from the run before it, if it started in the hour before the alert
+ * @param acknowledgedBy null also for someone who gave no name, as is {@code closedBy}
  * @param message only in a delivery to a receiver that has a template or mentions
  */
 @RecordBuilder
@@ -58,6 +59,8 @@ public record Alert(
         Map<String, String> labels,
         List<RunChange> changes,
         @Nullable String latestCause,
+        @Nullable String acknowledgedBy,
+        @Nullable String closedBy,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Message message)
         implements Event, AlertBuilder.With {
     public static final int MAX_RUNS = 25;

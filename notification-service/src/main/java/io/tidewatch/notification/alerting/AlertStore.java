@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.statement.Query;
@@ -181,6 +182,12 @@ public record AlertStore(Handle handle) {
                 """, storm, receiver));
     }
 
+    /** The alert, and then those that it groups if it is a storm. */
+    public List<AlertRecord> withItsAlerts(AlertRecord alert) {
+        return Stream.concat(Stream.of(alert), inStorm(alert.id(), null).stream())
+                .toList();
+    }
+
     public List<String> clustersOfOpenAlerts() {
         return handle.select("SELECT DISTINCT cluster FROM alert WHERE resolved_at IS NULL AND cluster IS NOT NULL")
                 .mapTo(String.class)
@@ -225,6 +232,13 @@ public record AlertStore(Handle handle) {
     /** Returns those that were not acknowledged yet. */
     public List<AlertRecord> acknowledge(List<AlertRecord> alerts, Instant now) {
         return update(alerts, "acknowledged_at = :now", "acknowledged_at IS NULL AND resolved_at IS NULL", now);
+    }
+
+    /** For a storm that has a new alert, which nobody has seen. */
+    public void forgetAcknowledgement(AlertRecord storm) {
+        if (storm.acknowledgedAt() != null) {
+            handle.execute("UPDATE alert SET acknowledged_at = NULL WHERE id = ?", storm.id());
+        }
     }
 
     public void reviewAt(List<AlertRecord> alerts, Instant time) {

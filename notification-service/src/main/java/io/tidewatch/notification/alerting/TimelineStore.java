@@ -3,6 +3,7 @@ package io.tidewatch.notification.alerting;
 import io.tidewatch.database.Sql;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -49,12 +50,29 @@ public record TimelineStore(Handle handle) {
         Sql.batch(handle, sql, entries, (row, entry) -> row.bindMethods(entry).bind("now", now));
     }
 
-    /** Adds it unless that person has already left this comment on the alert, as a double tap does. */
-    public void addCommentOnce(UUID alert, @Nullable String by, String comment, Instant now) {
+    /** Adds it unless that person has already left this comment on the alert, as a double tap does. Returns whether it did. */
+    public boolean addCommentOnce(UUID alert, @Nullable String by, String comment, Instant now) {
         String sql = "SELECT count(*) FROM alert_event WHERE alert = ? AND actor IS NOT DISTINCT FROM ? AND detail = ?";
-        if (handle.select(sql, alert, by, comment).mapTo(Integer.class).one() == 0) {
-            add(List.of(new NewEntry(alert, Kind.COMMENTED, null, by, comment)), now);
-        }
+        boolean isNew =
+                handle.select(sql, alert, by, comment).mapTo(Integer.class).one() == 0;
+        add(isNew ? List.of(new NewEntry(alert, Kind.COMMENTED, null, by, comment)) : List.of(), now);
+        return isNew;
+    }
+
+    /** A storm can be acknowledged again, and then the last person counts. */
+    public record Actors(
+            UUID alert,
+            @Nullable String acknowledgedBy,
+            @Nullable String closedBy) {}
+
+    public Map<UUID, Actors> actors(List<UUID> alerts) {
+        return alerts.isEmpty()
+                ? Map.of()
+                : handle.select("""
+        SELECT alert, (array_agg(actor ORDER BY number DESC) FILTER (WHERE kind = 'acknowledged'))[1] AS acknowledged_by,
+            max(actor) FILTER (WHERE kind = 'closed') AS closed_by
+        FROM alert_event WHERE alert = ANY(?) AND kind IN ('acknowledged', 'closed') GROUP BY 1
+        """, Sql.uuids(alerts)).mapTo(Actors.class).collectToMap(Actors::alert, found -> found);
     }
 
     /** Deletes some entries about deliveries, and returns how many. The others go with their alert. */

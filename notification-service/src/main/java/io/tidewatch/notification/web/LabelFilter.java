@@ -74,4 +74,10 @@ public record LabelFilter(List<String> typed, Map<String, String> wanted, String
                         .map(label -> "label=" + URLEncoder.encode(label.getKey() + "=" + label.getValue(), UTF_8))
                         .collect(joining("&", first, ""));
     }
+
+    /** The address with these labels in its query. */
+    public String addedTo(String address) {
+        int end = address.contains("#") ? address.indexOf('#') : address.length();
+        return address.substring(0, end) + query(address.contains("?") ? "&" : "?") + address.substring(end);
+    }
 }

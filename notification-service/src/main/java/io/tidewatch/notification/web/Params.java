@@ -3,19 +3,20 @@ package io.tidewatch.notification.web;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.tidewatch.events.Durations;
 import io.tidewatch.events.Json;
 import io.tidewatch.events.Text;
+import io.tidewatch.events.TypedTimes;
 import io.tidewatch.settings.RuleDefinition;
 import java.text.Normalizer;
-import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,27 +67,35 @@ public final class Params {
         }
     }
 
-    /** For a filter. */
-    public static @Nullable UUID id(String parameter, @Nullable String value) {
-        return value == null || value.isEmpty()
+    /** A time or an age. A time without an offset is in UTC. */
+    public static @Nullable Instant time(String parameter, @Nullable String value, Instant now) {
+        String typed = search(value);
+        return typed == null
                 ? null
-                : id(value).orElseThrow(() -> ProblemException.badRequest(parameter + " must be an alert's id."));
+                : Collections.max(List.of(
+                        Instant.EPOCH,
+                        Collections.min(List.of(
+                                parsed(parameter, () -> TypedTimes.past(typed, now.atZone(ZoneOffset.UTC))),
+                                LAST_TIME))));
     }
 
-    /** A time such as 2026-03-01T12:00:00Z, or an age such as 2h. */
-    public static @Nullable Instant time(String parameter, @Nullable String value, Instant now) {
-        if (value == null || value.isEmpty()) {
-            return null;
-        }
+    /** For {@link #time}, where a time without an offset is in this zone. Any other text stays as it is. */
+    public static @Nullable String withZone(String parameter, @Nullable String value, ZoneId zone) {
+        return value == null
+                ? null
+                : parsed(
+                        parameter,
+                        () -> TypedTimes.absolute(value, zone)
+                                .map(Instant::toString)
+                                .orElse(value));
+    }
+
+    /** The parser's error must follow the name of a field. */
+    public static <T> T parsed(String field, Supplier<T> parser) {
         try {
-            // A "+" that was not encoded arrives as a space.
-            Instant time = value.contains(":")
-                    ? OffsetDateTime.parse(value.replace(' ', '+')).toInstant()
-                    : now.minus(Durations.parse(value));
-            return Collections.max(List.of(Instant.EPOCH, Collections.min(List.of(time, LAST_TIME))));
-        } catch (DateTimeException | IllegalArgumentException e) {
-            throw ProblemException.badRequest(
-                    parameter + " must be a time such as 2026-03-01T12:00:00Z, or an age such as 2h.");
+            return parser.get();
+        } catch (IllegalArgumentException e) {
+            throw ProblemException.badRequest(field + " " + e.getMessage() + ".");
         }
     }
 

@@ -64,7 +64,7 @@ public record Permissions(Database database, Supplier<AlertPolicy> policy, Suppl
     }
 
     /** For a storm, the caller must be allowed all its alerts. */
-    private boolean mayActOn(Handle handle, Caller caller, AlertRecord alert) {
+    boolean mayActOn(Handle handle, Caller caller, AlertRecord alert) {
         if (caller.limits().isEmpty()) {
             return caller.mayAct();
         }
@@ -82,6 +82,13 @@ public record Permissions(Database database, Supplier<AlertPolicy> policy, Suppl
     }
 
     /** A limited operator's silence reaches only their own jobs, so it must name one. Otherwise it would mute nothing. */
+    void requireAJobFor(Handle handle, Caller caller, Silence silence) {
+        if (!mayStart(handle, caller, silence)) {
+            throw ProblemException.forbidden(
+                    "This silence matches none of your jobs. Check the spelling. " + limitsOf(caller));
+        }
+    }
+
     boolean mayStart(Handle handle, Caller caller, Silence silence) {
         if (caller.limits().isEmpty()) {
             return true;
@@ -104,10 +111,13 @@ public record Permissions(Database database, Supplier<AlertPolicy> policy, Suppl
 
     public static void require(boolean allowed, Caller caller) {
         if (!allowed) {
-            throw ProblemException.forbidden(
-                    caller.name() + " may act only on jobs with " + inWords(caller.limits())
-                            + ". A label that a job gives itself, or that comes from a YARN tag, does not count. Give it under tidewatch.jobs, by the job's user.");
+            throw ProblemException.forbidden(limitsOf(caller));
         }
+    }
+
+    private static String limitsOf(Caller caller) {
+        return caller.name() + " may act only on jobs with " + inWords(caller.limits())
+                + ". A label that a job gives itself, or that comes from a YARN tag, does not count. Give it under tidewatch.jobs, by the job's user.";
     }
 
     public static String inWords(List<Map<String, String>> limits) {

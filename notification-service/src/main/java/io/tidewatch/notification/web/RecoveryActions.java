@@ -44,6 +44,10 @@ public record RecoveryActions(
         return answer;
     }
 
+    public boolean mayActOn(UUID run, Caller caller) {
+        return permissions.mayActOn(caller, stored(run.toString()));
+    }
+
     private Run stored(String id) {
         return database.read(handle -> new RunStore(handle).byId(Params.idOf("run", id)))
                 .orElseThrow(() -> ProblemException.noSuch("run"));

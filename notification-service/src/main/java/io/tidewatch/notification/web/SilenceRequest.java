@@ -11,7 +11,6 @@ import io.tidewatch.notification.alerting.silences.Silence;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A request to start a silence. It has {@code endsAt} or a {@code duration} such as 2h, and starts now unless it has {@code startsAt}. */
@@ -65,7 +64,7 @@ public record SilenceRequest(
         if (clean.job() != null && clean.jobPattern() != null) {
             throw ProblemException.badRequest("match takes job or jobPattern, not both.");
         }
-        parsed("match.jobPattern", clean::selector);
+        Params.parsed("match.jobPattern", clean::selector);
         return clean;
     }
 
@@ -76,19 +75,11 @@ public record SilenceRequest(
         Instant end = endsAt != null
                 ? endsAt
                 : requireNonNullElse(startsAt, now)
-                        .plus(parsed("duration", () -> Durations.parse(requireNonNull(duration))));
+                        .plus(Params.parsed("duration", () -> Durations.parse(requireNonNull(duration))));
         if (!end.isAfter(start) || end.isAfter(start.plus(LONGEST))) {
             throw ProblemException.badRequest((endsAt == null ? "duration" : "endsAt") + " must end within a year from "
                     + (start.equals(now) ? "now." : "startsAt."));
         }
         return end;
-    }
-
-    private static <T> T parsed(String field, Supplier<T> parser) {
-        try {
-            return parser.get();
-        } catch (IllegalArgumentException e) {
-            throw ProblemException.badRequest(field + " " + e.getMessage() + ".");
-        }
     }
 }

@@ -1,5 +1,8 @@
 package io.tidewatch.notification.alerting.messages;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
 import io.tidewatch.events.Alert;
@@ -115,6 +118,12 @@ public record AlertMessages(AlertPresenter presenter) implements MessageSource {
                         .flatMap(payload -> payload.runs().stream())
                         .map(Alert.AffectedRun::id)
                         .toList());
+        results.stream()
+                .filter(result -> result.state() == DeliveryStore.State.DELIVERED)
+                .map(AttemptResult::delivery)
+                .filter(delivery -> delivery.alertState() == Alert.State.FIRING)
+                .collect(groupingBy(Delivery::receiver, mapping(Delivery::alert, toList())))
+                .forEach((receiver, alerts) -> new NotificationLog(handle).markReached(alerts, receiver));
         new TimelineStore(handle).add(results.stream().map(AlertMessages::entry).toList(), now);
     }
 

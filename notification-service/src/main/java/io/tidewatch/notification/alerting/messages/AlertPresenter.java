@@ -11,6 +11,7 @@ import io.tidewatch.events.RestorePoint;
 import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.AlertStore;
+import io.tidewatch.notification.alerting.TimelineStore;
 import io.tidewatch.notification.alerting.routing.Storms;
 import io.tidewatch.notification.fleet.Diagnoses;
 import io.tidewatch.notification.fleet.clusters.ClusterState;
@@ -82,12 +83,18 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
                         .filter(alert ->
                                 !asFiring && alert.resolvedAt() != null && alert.isOf(RuleDefinition.JOB_FAILED))
                         .toList()));
+        Map<UUID, TimelineStore.Actors> actors = new TimelineStore(handle)
+                .actors(alerts.stream()
+                        .filter(alert -> alert.acknowledgedAt() != null || alert.resolvedAt() != null)
+                        .map(AlertRecord::id)
+                        .toList());
         return alerts.stream()
                 .map(alert -> {
                     Cluster cluster = Optional.ofNullable(alert.cluster())
                             .map(clusters::get)
                             .map(ClusterState::cluster)
                             .orElse(null);
+                    Optional<TimelineStore.Actors> by = Optional.ofNullable(actors.get(alert.id()));
                     Alert shown = present(
                                     alert,
                                     membersOf.getOrDefault(alert.id(), List.of(alert)),
@@ -95,6 +102,12 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
                                     runs,
                                     cluster,
                                     points)
+                            .withAcknowledgedBy(by.filter(unused -> alert.acknowledgedAt() != null)
+                                    .map(TimelineStore.Actors::acknowledgedBy)
+                                    .orElse(null))
+                            .withClosedBy(by.filter(unused -> !asFiring)
+                                    .map(TimelineStore.Actors::closedBy)
+                                    .orElse(null))
                             .withRecovery(alert.recovery())
                             .withChanges(changes.getOrDefault(alert.id(), RunChanges.NONE)
                                     .all())
@@ -253,6 +266,8 @@ public record AlertPresenter(Supplier<PublicUrls> urls, Supplier<AlertPolicy> po
                 null,
                 JobLabels.common(jobs.stream().map(JobAttributes::labels).toList()),
                 List.of(),
+                null,
+                null,
                 null,
                 null);
     }

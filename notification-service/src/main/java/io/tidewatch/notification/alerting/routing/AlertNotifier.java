@@ -261,6 +261,7 @@ final class AlertNotifier {
 
     /** Alerts that join after a storm's message was sent cause another message, but at most one in each window. */
     private UUID sendStorm(AlertRecord storm, String receiver) {
+        alerts.forgetAcknowledgement(storm);
         Notified before =
                 log.of(List.of(storm.id())).getOrDefault(storm.id(), Map.of()).get(receiver);
         if (before == null) {

@@ -212,34 +212,25 @@ public record Dispatcher(Supplier<AlertPolicy> policy) {
         return silence;
     }
 
-    /** The alert is not repeated any more. For a storm, neither are its alerts. */
-    public void acknowledge(
-            Handle handle, AlertRecord alert, @Nullable String by, @Nullable String comment, Instant now) {
-        AlertStore alerts = new AlertStore(handle);
-        alerts.lock();
-        List<TimelineStore.NewEntry> entries = alerts.acknowledge(withMembers(handle, alert), now).stream()
-                .map(each -> new TimelineStore.NewEntry(each.id(), Kind.ACKNOWLEDGED, null, by, comment))
-                .toList();
-        new TimelineStore(handle).add(entries, now);
-        keepComment(handle, alert, by, comment, now);
+    /** They are not repeated any more. Returns those that it changed. */
+    public List<AlertRecord> acknowledge(
+            Handle handle, List<AlertRecord> alerts, @Nullable String by, @Nullable String comment, Instant now) {
+        lock(handle);
+        List<AlertRecord> changed = new AlertStore(handle).acknowledge(alerts, now);
+        new TimelineStore(handle)
+                .add(
+                        changed.stream()
+                                .map(each ->
+                                        new TimelineStore.NewEntry(each.id(), Kind.ACKNOWLEDGED, null, by, comment))
+                                .toList(),
+                        now);
+        return changed;
     }
 
-    public void close(Handle handle, AlertRecord alert, @Nullable String by, @Nullable String comment, Instant now) {
-        lock(handle, now).resolve(withMembers(handle, alert), Kind.CLOSED, by, comment);
-        keepComment(handle, alert, by, comment, now);
-    }
-
-    /** For when someone else was first, and the action itself did nothing. */
-    private static void keepComment(
-            Handle handle, AlertRecord alert, @Nullable String by, @Nullable String comment, Instant now) {
-        if (comment != null) {
-            new TimelineStore(handle).addCommentOnce(alert.id(), by, comment, now);
-        }
-    }
-
-    private static List<AlertRecord> withMembers(Handle handle, AlertRecord alert) {
-        return Stream.concat(Stream.of(alert), new AlertStore(handle).inStorm(alert.id(), null).stream())
-                .toList();
+    /** Returns those that were open. */
+    public List<AlertRecord> close(
+            Handle handle, List<AlertRecord> alerts, @Nullable String by, @Nullable String comment, Instant now) {
+        return lock(handle, now).resolve(alerts, Kind.CLOSED, by, comment);
     }
 
     /** Puts it on the alerts about the run's failure and, if it is {@code news}, in their timelines. */

@@ -37,12 +37,21 @@ public record NotificationLog(Handle handle) {
     void add(List<Notified> rows) {
         Sql.batch(
                 handle,
-                "INSERT INTO audience VALUES (:alert, :receiver, CAST(:storm AS uuid), :firstAt, :lastAt)",
+                "INSERT INTO audience (alert, receiver, storm, first_at, last_at, reached) VALUES (:alert, :receiver, CAST(:storm AS uuid), :firstAt, :lastAt, false)",
                 rows);
         Sql.batch(
                 handle,
                 "UPDATE alert SET storm = :storm WHERE id = :alert",
                 rows.stream().filter(row -> row.storm() != null).toList());
+    }
+
+    /** The receiver has taken a message about each of these. One about a storm counts for its alerts. */
+    public void markReached(List<UUID> alerts, String receiver) {
+        handle.execute(
+                "UPDATE audience SET reached = true WHERE (alert, receiver) IN (SELECT alert, receiver FROM audience WHERE (alert = ANY(?) OR storm = ANY(?)) AND receiver = ? AND NOT reached ORDER BY alert FOR NO KEY UPDATE)",
+                Sql.uuids(alerts),
+                Sql.uuids(alerts),
+                receiver);
     }
 
     /** Returns the number of this repeat. */

@@ -35,7 +35,7 @@ public record SilenceStore(Handle handle) {
     public Optional<Silence> sameAs(Silence next) {
         String sql = """
                 SELECT * FROM silence WHERE match = :match AND reason = :reason AND created_by IS NOT DISTINCT FROM :createdBy
-                    AND starts_at <= :startsAt AND ends_at > :startsAt
+                    AND starts_at < CAST(:startsAt AS timestamptz) + interval '30 seconds' AND ends_at > :startsAt
                 AND abs(extract(epoch FROM ends_at - CAST(:endsAt AS timestamptz))) < 30
                 """;
         return handle.createQuery(sql).bindMethods(next).mapTo(Silence.class).findFirst();

@@ -197,7 +197,7 @@ public record RunStore(Handle handle) {
                 WITH found AS (
                             SELECT *, (SELECT removed FROM cluster WHERE cluster.id = run.cluster) AS removed FROM run
                             WHERE id IN (
-                                SELECT id FROM run WHERE engine_job_id = ? OR name = ?
+                                SELECT id FROM run WHERE engine_job_id IN (?, lower(?)) OR name = ?
                                 UNION SELECT run.id FROM run JOIN job ON job.id = run.job WHERE job.name = ?)
                         AND cluster = coalesce(?, cluster)),
                         named AS (
@@ -208,7 +208,7 @@ public record RunStore(Handle handle) {
                         JOIN (SELECT job, max(started_at) AS start FROM named GROUP BY job) newest USING (job)
                         WHERE started_at = newest.start OR ended_at IS NULL OR ended_at > newest.start
                         ORDER BY started_at DESC LIMIT 100
-                        """, nameOrId, nameOrId, nameOrId, cluster);
+                        """, nameOrId, nameOrId, nameOrId, nameOrId, cluster);
     }
 
     /** Notes that the History Server has these. Runs can share a job id, so their times must overlap. */

@@ -7,6 +7,7 @@ import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.notification.delivery.DeliveryStore;
 import io.tidewatch.notification.web.AlertActions;
 import io.tidewatch.notification.web.Params;
+import io.tidewatch.notification.web.ProblemException;
 import io.tidewatch.notification.web.SilenceRequest;
 import io.tidewatch.notification.web.query.AlertFilter;
 import io.tidewatch.notification.web.query.AlertQueries;
@@ -24,6 +25,7 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.QueryParam;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.UUID;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.ResponseStatus;
@@ -50,7 +52,7 @@ public final class AlertsResource {
     @Operation(
             summary =
                     "Alerts, newest first. state is firing or resolved. storm gives those that one storm groups."
-                            + " job is a name or the engine's job id. since is a time, or an age such as 2h. label is such as team=payments")
+                            + " job is a name or the engine's job id. since and until are a time, or an age such as 2h. label is such as team=payments")
     public Page<Alert> alerts(
             @QueryParam("state") @Nullable String state, @BeanParam AlertFilter filter, @BeanParam Paging paging) {
         Page<AlertRecord> page = queries.find(state, null, filter, List.of(), paging);
@@ -76,8 +78,7 @@ public final class AlertsResource {
     @Tag(name = "Actions Resource")
     @Operation(summary = "Stops an alert's repeats. The body may have by and comment")
     public Alert acknowledge(@PathParam("id") String id, String body, RoutingContext request) {
-        Remark remark = RequestBodies.read(body, Remark.class);
-        return actions.acknowledge(id, Caller.of(request), Params.name(remark.by()), remark.comment());
+        return take(AlertActions.Action.ACKNOWLEDGE, id, body, request);
     }
 
     @POST
@@ -85,8 +86,20 @@ public final class AlertsResource {
     @Tag(name = "Actions Resource")
     @Operation(summary = "Resolves an alert by hand. The body may have by and comment")
     public Alert close(@PathParam("id") String id, String body, RoutingContext request) {
+        return take(AlertActions.Action.CLOSE, id, body, request);
+    }
+
+    private Alert take(AlertActions.Action action, String id, String body, RoutingContext request) {
         Remark remark = RequestBodies.read(body, Remark.class);
-        return actions.close(id, Caller.of(request), Params.name(remark.by()), remark.comment());
+        UUID alert = queries.stored(id).id();
+        actions.take(
+                action,
+                alert,
+                AlertActions.Reach.WHOLE_STORM,
+                Caller.of(request),
+                Params.name(remark.by()),
+                remark.comment());
+        return queries.alert(alert.toString());
     }
 
     @GET
@@ -99,7 +112,7 @@ public final class AlertsResource {
             @QueryParam("state") @Nullable String state,
             @BeanParam Paging paging) {
         return queries.deliveries(
-                Params.id("alert", alert),
+                queries.idOf("alert", alert),
                 Params.name(receiver),
                 Params.choice("state", state, DeliveryStore.State.class),
                 paging);
@@ -110,7 +123,11 @@ public final class AlertsResource {
     @Tag(name = "Deliveries Resource")
     @Operation(summary = "Sends a failed delivery again, under the same id")
     public AlertQueries.DeliveryJson resend(@PathParam("id") String id, RoutingContext request) {
-        return actions.resend(id, Caller.of(request));
+        AlertActions.Resent resent = actions.resend(id, Caller.of(request));
+        if (!resent.hadFailed()) {
+            throw ProblemException.conflict("Only a failed delivery can be sent again.", null);
+        }
+        return resent.delivery();
     }
 
     /** Generated clients know the list by this name. */

@@ -42,12 +42,7 @@ public final class DeploysResource {
             @Nullable List<String> accept,
             @Nullable String by) {
         Duration checkedDuration() {
-            Duration length;
-            try {
-                length = Durations.parse(requireNonNullElse(duration, "30m"));
-            } catch (IllegalArgumentException e) {
-                throw ProblemException.badRequest("duration " + e.getMessage() + ".");
-            }
+            Duration length = Params.parsed("duration", () -> Durations.parse(requireNonNullElse(duration, "30m")));
             if (length.compareTo(LONGEST) > 0) {
                 throw ProblemException.badRequest("duration must be at most 24h.");
             }

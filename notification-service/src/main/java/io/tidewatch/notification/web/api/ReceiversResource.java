@@ -155,7 +155,7 @@ public final class ReceiversResource {
             @QueryParam("type") @Nullable String type,
             @QueryParam("category") @Nullable String category,
             @QueryParam("label") List<String> given) {
-        UUID id = Params.id("alert", alert);
+        UUID id = alerts.idOf("alert", alert);
         if (id != null) {
             AlertRecord stored = alerts.stored(id.toString());
             return routing(stored, alerts.category(stored).orElse(null));

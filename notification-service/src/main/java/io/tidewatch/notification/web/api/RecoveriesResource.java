@@ -59,6 +59,6 @@ public final class RecoveriesResource {
         if (answer.recovery() == null) {
             throw ProblemException.conflict(requireNonNull(answer.plan().refusal()), null);
         }
-        return RecoveryQueries.RecoveryJson.of(answer.recovery());
+        return queries.present(answer.recovery());
     }
 }

@@ -2,6 +2,7 @@ package io.tidewatch.notification.web.api;
 
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.Streaming;
+import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Params;
 import io.tidewatch.notification.web.query.ClusterQueries;
 import io.tidewatch.notification.web.query.FlowQueries;
@@ -16,6 +17,7 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.QueryParam;
+import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;
@@ -91,8 +93,10 @@ public final class RunsResource {
             @QueryParam("q") @Nullable String text,
             @QueryParam("state") @Nullable String state,
             @QueryParam("plugin") @Nullable String plugin,
+            @QueryParam("label") List<String> labels,
             @BeanParam Paging paging) {
-        return clusterQueries.clusters(text, state, plugin, paging);
+        return clusterQueries.clusters(
+                new ClusterQueries.Search(text, state, plugin, LabelFilter.checked(labels), false), paging);
     }
 
     @GET

@@ -1,15 +1,16 @@
 package io.tidewatch.notification.web.dashboard;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.tidewatch.access.Caller;
-import io.tidewatch.events.Alert;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.Labels;
 import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.notification.web.AlertActions;
 import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Params;
+import io.tidewatch.notification.web.ProblemException;
 import io.tidewatch.notification.web.SilenceRequest;
 import io.tidewatch.notification.web.query.AlertQueries;
 import io.tidewatch.notification.web.query.Paging;
@@ -20,15 +21,13 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.Response;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
-import org.jspecify.annotations.Nullable;
 
 /** What the pages' buttons do. Each redirects to a page, or shows its page again if a field is wrong. */
 @Path("/")
@@ -38,10 +37,6 @@ public final class AlertForms {
     private final Layouts layouts;
     private final AlertPages alertPages;
     private final JobPage jobPage;
-
-    private interface Action {
-        Alert take(String id, Caller caller, @Nullable String by, @Nullable String comment);
-    }
 
     AlertForms(AlertQueries alerts, AlertActions actions, Layouts layouts, AlertPages alertPages, JobPage jobPage) {
         this.alerts = alerts;
@@ -77,34 +72,31 @@ public final class AlertForms {
     @Path("alerts/{id}/acknowledge")
     @Operation(hidden = true)
     public Response acknowledge(@PathParam("id") String id, String body, RoutingContext request) {
-        AlertRecord alert = alerts.stored(id);
-        boolean late = alert.resolvedAt() != null || alert.acknowledgedAt() != null;
-        return act("acknowledge", actions::acknowledge, alert, late, new FormFields(body), request);
+        return act(AlertActions.Action.ACKNOWLEDGE, id, new FormFields(body), request);
     }
 
     @POST
     @Path("alerts/{id}/close")
     @Operation(hidden = true)
     public Response close(@PathParam("id") String id, String body, RoutingContext request) {
-        AlertRecord alert = alerts.stored(id);
-        return act("close", actions::close, alert, alert.resolvedAt() != null, new FormFields(body), request);
+        return act(AlertActions.Action.CLOSE, id, new FormFields(body), request);
     }
 
-    private Response act(
-            String formId, Action action, AlertRecord alert, boolean late, FormFields form, RoutingContext request) {
+    private Response act(AlertActions.Action action, String id, FormFields form, RoutingContext request) {
+        AlertRecord alert = alerts.stored(id);
         String comment = form.text("comment");
+        var reach = new AlertActions.Reach(
+                requireNonNullElse(
+                        Params.time("until", form.text("until"), actions.clock().instant()), Instant.MAX),
+                form.text("earlier") != null);
         String page = "alerts/" + alert.id();
-        return submit(form.wrong(formId), page, layout -> alertPages.render(layout, alert, false), request, () -> {
-            Caller caller = Caller.of(request);
-            action.take(alert.id().toString(), caller, null, comment);
-            if (form.text("earlier") != null) {
-                alerts.sentBefore(alert).stream()
-                        .filter(earlier -> earlier.resolvedAt() == null
-                                && actions.permissions().mayActOn(caller, earlier))
-                        .forEach(earlier -> action.take(earlier.id().toString(), caller, null, comment));
-            }
-            return late && comment != null ? page + "?" + AlertPages.LATE + "=true" : page;
-        });
+        return form.wrong(TemplateHelpers.word(action))
+                .map(wrong -> showAgain(wrong, page, layout -> alertPages.render(layout, alert, false), request))
+                .orElseGet(() -> redirect(
+                        request,
+                        actions.take(action, alert.id(), reach, Caller.of(request), null, comment)
+                                ? page + "?" + AlertPages.LATE + "=true"
+                                : page));
     }
 
     @POST
@@ -166,11 +158,21 @@ public final class AlertForms {
             String page,
             Function<Layout, String> render,
             RoutingContext request) {
-        SilenceRequest silence = form.silence(match, actions.clock().instant());
-        return submit(form.wrong("silence"), page, render, request, () -> {
-            actions.startSilence(silence, Caller.of(request));
-            return page;
-        });
+        SilenceRequest silence = form.silence(match, actions.clock().instant().atZone(Layouts.zoneOf(request)));
+        if (form.wrong("silence").isEmpty()) {
+            try {
+                actions.startSilence(silence, Caller.of(request));
+                return redirect(request, page);
+            } catch (ProblemException refused) {
+                form.reject(
+                        Stream.of("job", "source", "label")
+                                .filter(field -> form.text(field) != null)
+                                .findFirst()
+                                .orElse("reason"),
+                        refused.problem().detail());
+            }
+        }
+        return showAgain(form.wrong("silence").orElseThrow(), page, render, request);
     }
 
     @POST
@@ -186,26 +188,24 @@ public final class AlertForms {
     @Operation(hidden = true)
     public Response resend(@PathParam("id") String id, RoutingContext request) {
         return redirect(
-                request, "alerts/" + actions.resend(id, Caller.of(request)).alertId());
+                request,
+                "alerts/" + actions.resend(id, Caller.of(request)).delivery().alertId());
     }
 
-    /** {@code action} returns the page to go to. */
-    private Response submit(
-            Optional<WrongForm> wrong,
-            String page,
-            Function<Layout, String> render,
-            RoutingContext request,
-            Supplier<String> action) {
-        return wrong.map(form -> Response.status(Response.Status.BAD_REQUEST)
-                        .type("text/html; charset=UTF-8")
-                        .entity(render.apply(layouts.of(request, page, form)))
-                        .build())
-                .orElseGet(() -> redirect(request, action.get()));
+    private Response showAgain(WrongForm form, String page, Function<Layout, String> render, RoutingContext request) {
+        return Response.status(Response.Status.BAD_REQUEST)
+                .type("text/html; charset=UTF-8")
+                .entity(render.apply(
+                        layouts.of(request, Layouts.labelsOf(request).addedTo(page), form)))
+                .build();
     }
 
     static Response redirect(RoutingContext request, String page) {
         return Response.status(Response.Status.SEE_OTHER)
-                .header("Location", Params.root(request.normalizedPath()) + page)
+                .header(
+                        "Location",
+                        Params.root(request.normalizedPath())
+                                + Layouts.labelsOf(request).addedTo(page))
                 .build();
     }
 }

@@ -7,6 +7,7 @@ import io.tidewatch.database.Database;
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Cause;
 import io.tidewatch.notification.alerting.AlertRecord;
+import io.tidewatch.notification.alerting.AlertStore;
 import io.tidewatch.notification.alerting.logs.LogRequests;
 import io.tidewatch.notification.alerting.messages.PublicUrls;
 import io.tidewatch.notification.alerting.rules.Rule;
@@ -19,6 +20,7 @@ import io.tidewatch.notification.web.Params;
 import io.tidewatch.notification.web.Permissions;
 import io.tidewatch.notification.web.query.AlertFilter;
 import io.tidewatch.notification.web.query.AlertQueries;
+import io.tidewatch.notification.web.query.JobHistory;
 import io.tidewatch.notification.web.query.Page;
 import io.tidewatch.notification.web.query.Paging;
 import io.tidewatch.notification.web.query.SettingsQueries;
@@ -33,9 +35,12 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -47,7 +52,7 @@ public final class AlertPages {
     /** Set after an acknowledgement or a close that someone else's came before. */
     static final String LATE = "late";
 
-    private static final Paging ENTRIES = Paging.first(100);
+    private static final Paging DELIVERIES = Paging.first(100);
 
     public enum Tab {
         FIRING,
@@ -58,25 +63,24 @@ public final class AlertPages {
 
     public record Row(Alert alert, AlertQueries.Handling handling) {}
 
-    /** {@code earlier} were sent one by one before it began. {@code open} counts the alerts that it groups and that still fire. */
-    public record Storm(int open, List<AlertRecord> earlier) {
-        public long earlierOpen() {
-            return earlier.stream().filter(alert -> alert.resolvedAt() == null).count();
-        }
-    }
-
-    /** {@code card} is set for an alert about exactly one run. {@code failure} is what its diagnosis is of. {@code match} is what a new silence would mute. */
+    /** {@code card} is set for an alert about exactly one run. {@code failure} is what its diagnosis is of. {@code match} is what a new silence would mute. {@code jobPage} is the run that needs a person. */
     public record View(
             Row row,
             @Nullable RunCard card,
             @Nullable Cause failure,
-            @Nullable Storm storm,
+            @Nullable StormView storm,
+            @Nullable UUID jobPage,
+            List<Silence> silences,
             Silence.Match match,
             @Nullable UUID silence,
             boolean mayAct,
             boolean late,
-            List<AlertQueries.Entry> timeline,
-            List<AlertQueries.DeliveryJson> deliveries) {}
+            ShownTimeline timeline,
+            Page<AlertQueries.DeliveryJson> deliveries) {
+        public boolean awaitsAcknowledgement() {
+            return storm == null ? row.alert().acknowledgedAt() == null : storm.unacknowledgedWithEarlier() > 0;
+        }
+    }
 
     private final Database database;
     private final Layouts layouts;
@@ -123,28 +127,41 @@ public final class AlertPages {
             RoutingContext request) {
         Layout layout = layouts.of(request);
         Tab tab = Tab.valueOf(requireNonNullElse(Params.choice("state", state, Tab.class), "FIRING"));
-        List<Silence> silences = queries.silences(EnumSet.of(AlertQueries.SilenceState.ACTIVE), ENTRIES)
-                .items();
-        String sinceError = Params.errorOf(() -> Params.time("since", Params.search(filter.since()), layout.now()));
-        StableList<Row> list = !sinceError.isEmpty() || layout.labels().isWrong()
+        List<Silence> silences = warnings.concerning(
+                layout.labels(),
+                queries.silencesNotEnded().stream()
+                        .filter(silence -> !silence.startsAt().isAfter(layout.now()))
+                        .toList());
+        Map<String, String> errors = new HashMap<>();
+        BiConsumer<String, @Nullable String> check = (field, typed) -> errors.put(
+                field,
+                Params.errorOf(() -> Params.time(field, Params.withZone(field, typed, layout.zone()), layout.now())));
+        check.accept("since", filter.since());
+        check.accept("until", filter.until());
+        errors.values().removeIf(String::isEmpty);
+        StableList<Row> list = !errors.isEmpty() || layout.labels().isWrong()
                 ? new StableList<>(List.of(), null, false)
                 : StableList.of(
                         Params.ids(StableList.PARAMETER, shown),
-                        find(tab, filter, paging),
+                        find(tab, filter.in(layout.zone()), paging),
                         ids -> rows(queries.byId(ids)),
                         row -> row.alert().id(),
                         row -> true);
-        return layout.respond(Templates.alerts(layout, tab, filter, sinceError, list, silences), !sinceError.isEmpty());
+        return layout.respond(
+                Templates.alerts(layout, tab, filter, new WrongForm("search", Map.of(), errors), list, silences),
+                !errors.isEmpty());
     }
 
     private Page<UUID> find(Tab tab, AlertFilter filter, Paging paging) {
         String state = tab == Tab.ALL ? null : tab == Tab.RESOLVED ? "resolved" : "firing";
-        List<UUID> beforeStorm = queries
-                .byId(Stream.ofNullable(Params.id("storm", filter.storm())).toList())
-                .stream()
-                .flatMap(storm -> queries.sentBefore(storm).stream())
-                .map(AlertRecord::id)
-                .toList();
+        List<UUID> beforeStorm =
+                queries
+                        .byId(Stream.ofNullable(queries.idOf("storm", filter.storm()))
+                                .toList())
+                        .stream()
+                        .flatMap(storm -> database.read(handle -> queries.sentBefore(handle, storm)).stream())
+                        .map(AlertRecord::id)
+                        .toList();
         Page<AlertRecord> found = queries.find(
                 state, tab == Tab.ALL ? null : tab == Tab.ADVICE, filter, beforeStorm, paging.atMost(StableList.ROWS));
         return new Page<>(found.items().stream().map(AlertRecord::id).toList(), found.next());
@@ -174,24 +191,48 @@ public final class AlertPages {
         RunCard card = runs.size() == 1
                 ? database.read(handle -> RunCard.of(handle, runs.get(0), urls.get(), recoveries))
                 : null;
+        StormView storm = stored.isStorm() ? storm(stored, layout) : null;
+        List<AlertRecord> open = (storm == null ? List.of(stored) : storm.alerts())
+                .stream().filter(alert -> alert.resolvedAt() == null).toList();
+        UUID job = stored.job();
         View view = new View(
                 row,
                 card,
                 stored.failureAmong(card == null ? Map.of() : Map.of(card.run().id(), card.run()))
                         .orElse(null),
-                stored.isStorm() ? new Storm(queries.countOpenInStorm(stored.id()), queries.sentBefore(stored)) : null,
+                storm,
+                job == null
+                        ? Optional.ofNullable(card)
+                                .map(shown -> shown.run().id())
+                                .orElse(null)
+                        : database.read(handle -> new JobHistory(handle).newestRun(job))
+                                .orElse(null),
+                queries.silencesNotEnded().stream()
+                        .filter(silence ->
+                                open.stream().anyMatch(silence.match().predicate()))
+                        .toList(),
                 AlertForms.matchOf(stored),
                 stored.silence(),
                 permissions.mayActOn(layout.caller(), stored),
                 late,
-                queries.timeline(stored.id(), ENTRIES).items(),
-                queries.deliveries(stored.id(), null, null, ENTRIES).items());
+                ShownTimeline.of(Paging.all(paging -> queries.timeline(stored.id(), paging))),
+                queries.deliveries(stored.id(), null, null, DELIVERIES));
         KeptLogs.LogsJson kept = logs.of(layout.caller(), stored).logs();
         return Templates.alert(
                         layout,
                         view,
                         LogRequests.areWantedFor(stored) || !kept.items().isEmpty() ? kept : null)
                 .render();
+    }
+
+    private StormView storm(AlertRecord storm, Layout layout) {
+        List<AlertRecord> earlier = database.read(handle -> queries.sentBefore(handle, storm));
+        return new StormView(
+                database.read(handle -> new AlertStore(handle).inStorm(storm.id(), null)),
+                earlier,
+                earlier.stream()
+                        .filter(alert -> permissions.mayActOn(layout.caller(), alert))
+                        .toList());
     }
 
     @GET
@@ -203,13 +244,14 @@ public final class AlertPages {
 
     String renderSilences(Layout layout, Paging paging) {
         List<String> rules = Rules.ALL.stream().map(Rule::name).sorted().toList();
-        List<Silence> active =
-                queries.silences(AlertQueries.SilenceState.NOT_ENDED, ENTRIES).items();
+        List<Silence> active = warnings.concerning(layout.labels(), queries.silencesNotEnded());
+        Page<Silence> ended =
+                queries.silences(EnumSet.of(AlertQueries.SilenceState.ENDED), paging.atMost(StableList.ROWS));
         return Templates.silences(
                         layout,
                         active,
                         warnings.of(active),
-                        queries.silences(EnumSet.of(AlertQueries.SilenceState.ENDED), paging.atMost(StableList.ROWS)),
+                        new Page<>(warnings.concerning(layout.labels(), ended.items()), ended.next()),
                         settings.maintenance(),
                         rules)
                 .render();

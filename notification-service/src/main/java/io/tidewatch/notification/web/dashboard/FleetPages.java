@@ -80,7 +80,7 @@ public final class FleetPages {
                     ids -> fleet.rows(ids, layout.now(), diagnoses.get()),
                     FleetQueries.Row::id,
                     FleetQueries.Row::isAlerting);
-            return Templates.fleet(layout, search, list, found.counts(), fleet.sources(), List.of(JobState.values()));
+            return Templates.fleet(layout, search, list, found, fleet.sources(), List.of(JobState.values()));
         });
         return layout.respond(page, false);
     }
@@ -91,17 +91,22 @@ public final class FleetPages {
     public String clusters(
             @QueryParam("q") @Nullable String text,
             @QueryParam("state") @Nullable String state,
+            @QueryParam("jobs") @Nullable String jobs,
             @BeanParam Paging paging,
             RoutingContext request) {
-        var list = clusterQueries.clusters(text, state, null, paging.atMost(StableList.ROWS));
+        Layout layout = layouts.of(request);
+        var search =
+                new ClusterQueries.Search(text, state, null, layout.labels(), FleetQueries.LIVE.equalsIgnoreCase(jobs));
+        var list = clusterQueries.clusters(search, paging.atMost(StableList.ROWS));
         boolean unreachable = "unreachable".equalsIgnoreCase(state);
         return Templates.clusters(
-                        layouts.of(request),
+                        layout,
                         list,
                         clusterQueries.blindSpots(),
                         clusterQueries.emptyDirectories(),
                         requireNonNullElse(Params.search(text), ""),
-                        unreachable)
+                        unreachable,
+                        search.withLiveJobs())
                 .render();
     }
 

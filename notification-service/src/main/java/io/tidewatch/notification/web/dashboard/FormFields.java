@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.tidewatch.events.Durations;
 import io.tidewatch.events.Text;
+import io.tidewatch.events.TypedTimes;
 import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.notification.web.ProblemException;
 import io.tidewatch.notification.web.SilenceRequest;
-import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -47,7 +47,7 @@ final class FormFields {
     }
 
     /** A silence for the form's reason, start and duration. */
-    SilenceRequest silence(Silence.Match match, Instant now) {
+    SilenceRequest silence(Silence.Match match, ZonedDateTime now) {
         String reason = text("reason");
         if (reason == null) {
             reject("reason", "Give a reason, so that others know why these alerts are not sent.");
@@ -63,25 +63,19 @@ final class FormFields {
         return new SilenceRequest(match, reason, null, null, duration, start(now));
     }
 
-    /** Null for now. A time needs its zone, since the reader's and the service's may differ. */
-    private @Nullable Instant start(Instant now) {
+    /** Null for now. */
+    private @Nullable Instant start(ZonedDateTime now) {
         String text = text("start");
-        if (text == null) {
-            return null;
-        }
         try {
-            Instant start = text.contains(":")
-                    ? OffsetDateTime.parse(text.replaceFirst(" ", "T")
-                                    .replace(" UTC", "Z")
-                                    .replace(" ", ""))
-                            .toInstant()
-                    : now.plus(Durations.parse(text));
-            if (start.isBefore(now) || start.isAfter(now.plus(SilenceRequest.LONGEST))) {
+            Instant start = text == null ? null : TypedTimes.future(text, now);
+            if (start != null
+                    && (start.isBefore(now.toInstant())
+                            || start.isAfter(now.toInstant().plus(SilenceRequest.LONGEST)))) {
                 reject("start", "It must start within a year from now.");
             }
             return start;
-        } catch (DateTimeException | IllegalArgumentException e) {
-            reject("start", "Give a delay such as 3h, or a time with its zone such as 2026-03-01 02:00 +01:00.");
+        } catch (IllegalArgumentException e) {
+            reject("start", "It " + e.getMessage() + ".");
             return null;
         }
     }

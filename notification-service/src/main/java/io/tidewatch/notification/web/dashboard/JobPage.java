@@ -26,7 +26,6 @@ import io.tidewatch.notification.web.Permissions;
 import io.tidewatch.notification.web.query.AlertQueries;
 import io.tidewatch.notification.web.query.FlowQueries;
 import io.tidewatch.notification.web.query.JobHistory;
-import io.tidewatch.notification.web.query.Paging;
 import io.tidewatch.notification.web.query.RecoveryQueries;
 import io.tidewatch.notification.web.query.RunJson;
 import io.tidewatch.notification.web.query.RunQueries;
@@ -150,10 +149,9 @@ public final class JobPage {
 
     String render(Layout layout, UUID id, Span span) {
         RunJson json = runs.run(id);
-        List<Silence> silences =
-                alertQueries.silences(AlertQueries.SilenceState.NOT_ENDED, Paging.first(1_000)).items().stream()
-                        .filter(silence -> silence.match().names(json.source(), json.name(), json.labels()))
-                        .toList();
+        List<Silence> silences = alertQueries.silencesNotEnded().stream()
+                .filter(silence -> silence.match().names(json.source(), json.name(), json.labels()))
+                .toList();
         View view = database.read(handle -> view(handle, json, span, silences, layout.now()));
         if (layout.isFirstLoad()) {
             checks.request(List.of(id));
@@ -184,7 +182,7 @@ public final class JobPage {
         Run run = card.run();
         JobHistory history = new JobHistory(handle);
         List<RunBar> bars = RunBar.of(history.runsAround(run, RUNS / 2, RUNS * 2), RUNS, now);
-        UUID newest = history.newestRun(run.job());
+        UUID newest = history.newestRun(run.job()).orElse(run.id());
         RunCharts charts = RunCharts.of(
                 run, new RunEventStore(handle).of(run, MARKS), history.alerts(List.of(run.id()), MARKS), now);
         Instant since = RunCharts.endOf(run, now).minus(span.length);

@@ -14,6 +14,7 @@ import jakarta.ws.rs.core.UriBuilder;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param firing how many alerts are open, advice aside
  * @param newest the last of those to fire
  * @param unreachable how many clusters with live jobs do not answer
- * @param labels the team that the page is for. The links to the other lists keep it.
+ * @param labels the team that the page is for. Its counts are of that team, and each link keeps it.
  * @param loadedAt when the page was opened, which a refresh does not change
  */
 @RecordBuilder
@@ -41,6 +42,7 @@ public record Layout(
         boolean mayLogOut,
         WrongForm form,
         LabelFilter labels,
+        ZoneId zone,
         Instant loadedAt,
         Instant now)
         implements LayoutBuilder.With {
@@ -73,6 +75,16 @@ public record Layout(
 
     public String without(String parameter) {
         return with(parameter, null);
+    }
+
+    /** What follows the path of every link. */
+    public String scope() {
+        return labels.query("?");
+    }
+
+    /** The same, for a link that has a query. */
+    public String andScope() {
+        return labels.query("&");
     }
 
     /** One field for each label that was given, and at least one. */

@@ -15,10 +15,14 @@ import io.tidewatch.notification.web.query.AlertQueries;
 import io.tidewatch.notification.web.query.ClusterQueries;
 import io.tidewatch.service.Topics;
 import io.tidewatch.settings.RuleDefinition;
+import io.vertx.core.http.Cookie;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 import java.time.Clock;
+import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -44,6 +48,7 @@ record Layouts(Database database, Topics topics, Supplier<AlertPolicy> policy, C
         Instant now = clock.instant();
         Instant loadedAt =
                 requireNonNullElse(Params.time(LOADED, request.queryParams().get(LOADED), now), now);
+        LabelFilter labels = labelsOf(request);
         return database.read(handle -> new Layout(
                 Params.root(request.normalizedPath()),
                 "./" + page,
@@ -52,14 +57,30 @@ record Layouts(Database database, Topics topics, Supplier<AlertPolicy> policy, C
                         new HeartbeatStore(handle).all(topics),
                         new AlertStore(handle).openOf(RuleDefinition.MONITOR_BLIND),
                         now),
-                AlertQueries.countFiring(handle),
-                AlertQueries.newestFiring(handle).orElse(null),
-                ClusterQueries.countUnreachable(handle),
+                AlertQueries.countFiring(handle, labels, now),
+                AlertQueries.newestFiring(handle, labels, now).orElse(null),
+                ClusterQueries.countUnreachable(handle, labels),
                 policy.get().settings().receivers().keySet().stream().sorted().toList(),
                 Logins.hasSession(request.request()),
                 form,
-                LabelFilter.of(request.queryParams().getAll("label")),
+                labels,
+                zoneOf(request),
                 loadedAt,
                 now));
+    }
+
+    /** The page's scope. Every count, list, link and redirect takes it from here. */
+    static LabelFilter labelsOf(RoutingContext request) {
+        return LabelFilter.of(request.queryParams().getAll("label"));
+    }
+
+    /** The zone in which the page shows times. Its script sets the cookie, and without a script they are in UTC. */
+    static ZoneId zoneOf(RoutingContext request) {
+        Cookie zone = request.request().getCookie("tidewatch-zone");
+        try {
+            return zone == null ? ZoneOffset.UTC : ZoneId.of(zone.getValue());
+        } catch (DateTimeException unknown) {
+            return ZoneOffset.UTC;
+        }
     }
 }

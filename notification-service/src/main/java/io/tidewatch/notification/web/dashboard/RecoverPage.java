@@ -34,8 +34,7 @@ public final class RecoverPage {
     @Operation(hidden = true)
     public String plan(@PathParam("id") String id, RoutingContext request) {
         Recoveries.Plan plan = actions.plan(id);
-        return Templates.recover(layouts.of(request), runs.run(Params.idOf("run", id)), plan)
-                .render();
+        return render(runs.run(Params.idOf("run", id)), plan, request);
     }
 
     @POST
@@ -45,9 +44,13 @@ public final class RecoverPage {
         Recoveries.Answer answer = actions.request(id, new FormFields(body).text("path"), Caller.of(request), null);
         return answer.recovery() == null
                 ? Response.status(Response.Status.CONFLICT)
-                        .entity(Templates.recover(layouts.of(request), run, answer.plan())
-                                .render())
+                        .entity(render(run, answer.plan(), request))
                         .build()
                 : AlertForms.redirect(request, "runs/" + run.id() + "#recoveries");
+    }
+
+    private String render(RunJson run, Recoveries.Plan plan, RoutingContext request) {
+        return Templates.recover(layouts.of(request), run, plan, actions.mayActOn(run.id(), Caller.of(request)))
+                .render();
     }
 }

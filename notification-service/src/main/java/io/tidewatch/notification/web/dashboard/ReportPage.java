@@ -57,7 +57,12 @@ public final class ReportPage {
         String from = requireNonNullElse(Params.search(since), USUAL_SINCE);
         String to = requireNonNullElse(Params.search(until), "");
         try {
-            View view = layout.labels().isWrong() ? null : view(reports.report(from, to, layout.labels()));
+            View view = layout.labels().isWrong()
+                    ? null
+                    : view(reports.report(
+                            Params.withZone("since", from, layout.zone()),
+                            Params.withZone("until", to, layout.zone()),
+                            layout.labels()));
             return layout.respond(Templates.report(layout, from, to, "", view), false);
         } catch (ProblemException wrong) {
             return layout.respond(

@@ -17,6 +17,7 @@ import io.tidewatch.events.Text;
 import io.tidewatch.messages.Report;
 import io.tidewatch.notification.alerting.silences.Muter;
 import io.tidewatch.notification.alerting.silences.Silence;
+import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Permissions;
 import io.tidewatch.notification.web.query.RunJson;
 import java.net.URLEncoder;
@@ -88,7 +89,7 @@ final class TemplateHelpers {
         return Durations.brief(Duration.ofSeconds(seconds));
     }
 
-    static String grouped(Integer number) {
+    static String grouped(Number number) {
         return String.format(Locale.ROOT, "%,d", number);
     }
 
@@ -157,6 +158,10 @@ final class TemplateHelpers {
     /** Empty for one who may act on all jobs. */
     static String limitsInWords(Caller caller) {
         return Permissions.inWords(caller.limits());
+    }
+
+    static String inWords(LabelFilter labels) {
+        return JobLabels.inWords(labels.wanted());
     }
 
     static String percent(Double share) {

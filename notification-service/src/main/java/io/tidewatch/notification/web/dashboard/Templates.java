@@ -29,7 +29,7 @@ final class Templates {
             Layout layout,
             FleetQueries.Search search,
             StableList<FleetQueries.Row> list,
-            List<FleetQueries.Count> counts,
+            FleetQueries.Found found,
             List<String> sources,
             List<JobState> states);
 
@@ -40,7 +40,7 @@ final class Templates {
             Layout layout,
             AlertPages.Tab tab,
             AlertFilter filter,
-            String sinceError,
+            WrongForm wrong,
             StableList<AlertPages.Row> list,
             List<Silence> silences);
 
@@ -60,9 +60,10 @@ final class Templates {
             List<Heartbeat.BlindSpot> blindSpots,
             List<String> emptyDirectories,
             String text,
-            boolean unreachable);
+            boolean unreachable,
+            boolean withLiveJobs);
 
-    static native TemplateInstance recover(Layout layout, RunJson run, Recoveries.Plan plan);
+    static native TemplateInstance recover(Layout layout, RunJson run, Recoveries.Plan plan, boolean mayAct);
 
     static native TemplateInstance tokens(Layout layout, Page<GrantQueries.GrantJson> list);
 

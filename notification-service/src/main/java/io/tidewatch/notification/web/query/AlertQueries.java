@@ -14,6 +14,7 @@ import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.notification.alerting.silences.SilenceStore;
 import io.tidewatch.notification.delivery.DeliveryStore;
 import io.tidewatch.notification.delivery.receivers.TopicReceiver;
+import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Params;
 import io.tidewatch.notification.web.ProblemException;
 import jakarta.inject.Singleton;
@@ -30,8 +31,11 @@ import org.jspecify.annotations.Nullable;
 /** Alerts, with their timelines, deliveries and silences. */
 @Singleton
 public record AlertQueries(Database database, AlertPresenter presenter, Clock clock) {
-    private static final String DELIVERIES =
-            "SELECT *, alert AS alert_id, CASE state WHEN 'PENDING' THEN due_at END AS next_attempt_at FROM delivery";
+    private static final String DELIVERIES = """
+SELECT *, alert AS alert_id, CASE state WHEN 'PENDING' THEN due_at END AS next_attempt_at,
+    CASE WHEN alert_state = 'RESOLVED' THEN 'resolved' WHEN update_number > 0 THEN 'update' WHEN round > 0 THEN 'repeat' ELSE 'firing' END AS message
+FROM delivery
+""";
 
     /** An entry of an alert's timeline. */
     public record Entry(
@@ -43,7 +47,7 @@ public record AlertQueries(Database database, AlertPresenter presenter, Clock cl
             @Nullable String detail,
             @Nullable UUID silence) {}
 
-    /** {@code id} is the webhook-id that the receiver sees. */
+    /** {@code id} is the webhook-id that the receiver sees. {@code message} is firing, repeat, update or resolved. */
     public record DeliveryJson(
             UUID id,
             UUID alertId,
@@ -54,7 +58,8 @@ public record AlertQueries(Database database, AlertPresenter presenter, Clock cl
             @Nullable String lastAnswer,
             Instant createdAt,
             @Nullable Instant nextAttemptAt,
-            @Nullable Instant endedAt) {}
+            @Nullable Instant endedAt,
+            String message) {}
 
     public enum SilenceState {
         @JsonProperty("pending")
@@ -67,13 +72,8 @@ public record AlertQueries(Database database, AlertPresenter presenter, Clock cl
         public static final Set<SilenceState> NOT_ENDED = Set.of(PENDING, ACTIVE);
     }
 
-    /** What has been done about an alert. The names are null for people who had not logged in. */
-    public record Handling(
-            UUID id,
-            @Nullable String acknowledgedBy,
-            boolean closed,
-            @Nullable String closedBy,
-            boolean reachedNobody) {}
+    /** What became of an alert. {@code undelivered} are the receivers that have failed to take every message about it. */
+    public record Handling(UUID id, boolean closed, boolean reachedNobody, List<String> undelivered) {}
 
     /** Without those that still wait for their cause and restore point. A null filters nothing. */
     public Page<AlertRecord> find(
@@ -82,32 +82,39 @@ public record AlertQueries(Database database, AlertPresenter presenter, Clock cl
             AlertFilter filter,
             List<UUID> alsoInStorm,
             Paging paging) {
-        String wanted = Params.choice("state", state, Alert.State.class);
-        Listing listing = new Listing("SELECT * FROM alert")
-                .where("(held_until IS NULL OR held_until <= ?)", clock.instant())
+        Listing listing = listing(Params.choice("state", state, Alert.State.class), advice, clock.instant());
+        return database.read(handle -> filter.applyTo(listing, new TypedIds(handle), alsoInStorm, clock.instant())
+                .page(handle, paging, AlertRecord.class));
+    }
+
+    private static Listing listing(@Nullable String state, @Nullable Boolean advice, Instant now) {
+        return new Listing("SELECT * FROM alert")
+                .where("(held_until IS NULL OR held_until <= ?)", now)
                 .where(
-                        wanted == null
+                        state == null
                                 ? "true"
-                                : wanted.equals("FIRING") ? "resolved_at IS NULL" : "resolved_at IS NOT NULL")
-                .where("(severity = 'INFO') = ?", advice)
+                                : state.equals("FIRING") ? "resolved_at IS NULL" : "resolved_at IS NOT NULL")
+                .where(advice == null ? "true" : advice ? "severity = 'INFO'" : "severity <> 'INFO'")
                 .newestFirst("started_at", "id");
-        filter.applyTo(listing, alsoInStorm, clock.instant());
-        return database.read(handle -> listing.page(handle, paging, AlertRecord.class));
     }
 
     public Map<UUID, Handling> handling(List<UUID> alerts) {
         String sql = """
-                SELECT wanted AS id, max(actor) FILTER (WHERE kind = 'acknowledged') AS acknowledged_by,
-                    count(*) FILTER (WHERE kind = 'closed') > 0 AS closed, max(actor) FILTER (WHERE kind = 'closed') AS closed_by,
-                    count(*) FILTER (WHERE kind = 'unrouted') > 0 AND NOT EXISTS (SELECT FROM audience WHERE alert = wanted) AS reached_nobody
-                FROM unnest(?) AS wanted LEFT JOIN alert_event ON alert = wanted GROUP BY 1
+                SELECT wanted AS id, EXISTS (SELECT FROM alert_event WHERE alert = wanted AND kind = 'closed') AS closed,
+                    EXISTS (SELECT FROM alert_event WHERE alert = wanted AND kind = 'unrouted')
+                        AND NOT EXISTS (SELECT FROM audience WHERE alert = wanted) AS reached_nobody,
+                    ARRAY(SELECT receiver FROM audience told WHERE alert = wanted AND NOT reached AND EXISTS (
+                              SELECT FROM delivery WHERE alert = coalesce(told.storm, told.alert) AND receiver = told.receiver
+                                  AND (state = 'FAILED' OR (state = 'PENDING' AND attempts > 0 AND last_answer IS NOT NULL AND NOT muted)))
+                          ORDER BY 1) AS undelivered
+                FROM unnest(?) AS wanted
                 """;
         return database.read(handle ->
                 handle.select(sql, Sql.uuids(alerts)).mapTo(Handling.class).collectToMap(Handling::id, found -> found));
     }
 
     /** The alerts that were sent one by one, before there were enough for this storm. Newest first. */
-    public List<AlertRecord> sentBefore(AlertRecord storm) {
+    public List<AlertRecord> sentBefore(Handle handle, AlertRecord storm) {
         String sql = """
                 SELECT * FROM alert WHERE rule = :rule AND severity = :severity AND labels ->> 'source' = :labels.source AND cluster IS NOT NULL
                     AND id IN (SELECT alert FROM audience WHERE storm IS NULL AND first_at BETWEEN :since AND :startedAt
@@ -118,23 +125,21 @@ public record AlertQueries(Database database, AlertPresenter presenter, Clock cl
         Instant since = storm.startedAt()
                 .minus(presenter.policy().get().settings().storm().within());
         return storm.isStorm()
-                ? database.read(handle -> handle.createQuery(sql)
+                ? handle.createQuery(sql)
                         .bindMethods(storm)
                         .bind("since", since)
                         .mapTo(AlertRecord.class)
-                        .list())
+                        .list()
                 : List.of();
     }
 
-    public int countOpenInStorm(UUID storm) {
-        String sql =
-                "SELECT count(*) FROM alert WHERE resolved_at IS NULL AND id IN (SELECT alert FROM audience WHERE storm = ?)";
-        return database.read(
-                handle -> handle.select(sql, storm).mapTo(Integer.class).one());
+    /** For a filter. */
+    public @Nullable UUID idOf(String parameter, @Nullable String value) {
+        return value == null ? null : database.read(handle -> new TypedIds(handle).alert(parameter, value));
     }
 
     public AlertRecord stored(String id) {
-        return byId(List.of(Params.idOf("alert", id))).stream()
+        return database.read(handle -> new AlertStore(handle).byId(List.of(new TypedIds(handle).alert(id)))).stream()
                 .findFirst()
                 .orElseThrow(() -> ProblemException.noSuch("alert"));
     }
@@ -170,7 +175,7 @@ public record AlertQueries(Database database, AlertPresenter presenter, Clock cl
     }
 
     public static DeliveryJson delivery(Handle handle, String id) {
-        return handle.select(DELIVERIES + " WHERE id = ?", Params.idOf("delivery", id))
+        return handle.select(DELIVERIES + " WHERE id = ?", new TypedIds(handle).delivery(id))
                 .mapTo(DeliveryJson.class)
                 .findOne()
                 .orElseThrow(() -> ProblemException.noSuch("delivery"));
@@ -186,6 +191,10 @@ public record AlertQueries(Database database, AlertPresenter presenter, Clock cl
         return database.read(handle -> listing.page(handle, paging, Silence.class));
     }
 
+    public List<Silence> silencesNotEnded() {
+        return Paging.all(paging -> silences(SilenceState.NOT_ENDED, paging));
+    }
+
     /** What routes match the alert by. */
     public Optional<Diagnosis.Category> category(AlertRecord alert) {
         return database.read(
@@ -199,17 +208,22 @@ public record AlertQueries(Database database, AlertPresenter presenter, Clock cl
         return muter.of(alert).map(Muter.Mute::reason);
     }
 
-    /** Without advice, as is {@link #newestFiring}. */
-    public static int countFiring(Handle handle) {
-        return handle.select("SELECT count(*) FROM alert WHERE resolved_at IS NULL AND severity <> 'INFO'")
-                .mapTo(Integer.class)
-                .one();
+    /** As many as the list of firing alerts has. */
+    public static int countFiring(Handle handle, LabelFilter labels, Instant now) {
+        return firing(labels, now).count(handle);
     }
 
     /** Never a storm, which has no summary of its own. */
-    public static Optional<AlertRecord> newestFiring(Handle handle) {
-        String sql =
-                "SELECT * FROM alert WHERE resolved_at IS NULL AND severity <> 'INFO' AND NOT is_storm ORDER BY started_at DESC LIMIT 1";
-        return handle.select(sql).mapTo(AlertRecord.class).findOne();
+    public static Optional<AlertRecord> newestFiring(Handle handle, LabelFilter labels, Instant now) {
+        return firing(labels, now)
+                .where("NOT is_storm")
+                .page(handle, Paging.first(1), AlertRecord.class)
+                .items()
+                .stream()
+                .findFirst();
+    }
+
+    private static Listing firing(LabelFilter labels, Instant now) {
+        return listing("FIRING", false, now).where("labels @> CAST(? AS jsonb)", labels.ofAlert());
     }
 }

@@ -9,6 +9,7 @@ import io.tidewatch.events.Setup;
 import io.tidewatch.events.Stamp;
 import io.tidewatch.events.Uploads;
 import io.tidewatch.notification.fleet.clusters.HeartbeatStore;
+import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.notification.web.Params;
 import io.tidewatch.service.Topics;
 import jakarta.inject.Singleton;
@@ -26,7 +27,7 @@ public record ClusterQueries(Database database, Topics topics) {
     private static final String CLUSTERS = """
             SELECT *, unreachable_since IS NULL AS reachable, unreachable_cause AS cause, CAST(containers ->> 'count' AS integer) AS count,
                 setup ->> 'plugin' AS plugin, shelf -> 'uploads' AS uploads, ARRAY(SELECT jsonb_array_elements_text(shelf -> 'lost')) AS lost_jars,
-                (SELECT count(*) FROM run WHERE run.cluster = cluster.id AND ended_at IS NULL) AS live_runs
+                (SELECT count(*) %s) AS live_runs
             FROM cluster
             """;
 
@@ -72,23 +73,43 @@ public record ClusterQueries(Database database, Topics topics) {
                 .toList();
     }
 
+    /** {@code text} is part of an id, a source or an application's name. With labels, only their jobs count. */
+    public record Search(
+            @Nullable String text,
+            @Nullable String state,
+            @Nullable String plugin,
+            LabelFilter labels,
+            boolean withLiveJobs) {}
+
     /** Of those that have live runs. */
-    public static int countUnreachable(Handle handle) {
-        return handle.select("""
-                SELECT count(*) FROM cluster WHERE unreachable_since IS NOT NULL AND ending IS NULL AND NOT removed
-                    AND EXISTS (SELECT FROM run WHERE run.cluster = cluster.id AND ended_at IS NULL OFFSET 0)
-                """).mapTo(Integer.class).one();
+    public static int countUnreachable(Handle handle, LabelFilter labels) {
+        return listing(new Search(null, "unreachable", null, labels, true)).count(handle);
     }
 
-    /** {@code text} is part of an id, a source or an application's name. */
-    public Page<ClusterJson> clusters(
-            @Nullable String text, @Nullable String state, @Nullable String plugin, Paging paging) {
-        Listing listing = new Listing(CLUSTERS)
-                .where(Listing.contains("concat_ws(' ', id, source, application ->> 'name')"), Params.search(text))
-                .where("(unreachable_since IS NULL) = (? = 'REACHABLE')", Params.choice("state", state, State.class))
-                .where("setup ->> 'plugin' = lower(?)", Params.choice("plugin", plugin, Setup.Plugin.class))
+    public Page<ClusterJson> clusters(Search search, Paging paging) {
+        return database.read(
+                handle -> listing(search).byName("id COLLATE names", "id").page(handle, paging, ClusterJson.class));
+    }
+
+    private static Listing listing(Search search) {
+        String labels = search.labels().ofJob();
+        String labelled = "labels @> CAST(:labels AS jsonb)";
+        String liveRuns = "FROM run WHERE run.cluster = cluster.id AND ended_at IS NULL"
+                + (labels == null ? "" : " AND EXISTS (SELECT FROM job WHERE id = run.job AND " + labelled + ")");
+        String hasLiveRuns = "EXISTS (SELECT " + liveRuns + " OFFSET 0)";
+        String hasJobs = labels == null
+                ? "true"
+                : "(id IN (SELECT newest_cluster FROM job WHERE " + labelled + ") OR " + hasLiveRuns + ")";
+        return new Listing(CLUSTERS.formatted(liveRuns))
+                .with("labels", labels)
+                .where(
+                        Listing.contains("concat_ws(' ', id, source, application ->> 'name')"),
+                        Params.search(search.text()))
+                .where(
+                        "(unreachable_since IS NULL) = (? = 'REACHABLE')",
+                        Params.choice("state", search.state(), State.class))
+                .where("setup ->> 'plugin' = lower(?)", Params.choice("plugin", search.plugin(), Setup.Plugin.class))
                 .where("ending IS NULL AND NOT removed AND shard <> " + Stamp.ARCHIVES)
-                .byName("id COLLATE names", "id");
-        return database.read(handle -> listing.page(handle, paging, ClusterJson.class));
+                .where(search.withLiveJobs() ? hasLiveRuns : hasJobs);
     }
 }

@@ -24,7 +24,7 @@ public record JobFilter(
     Listing applyTo(Listing listing, Instant now) {
         return listing.where(RunQueries.NAMED, Params.name(job))
                 .where("job.source = ?", Params.search(source))
-                .where("(run.ended_at IS NULL OR run.ended_at >= ?)", Params.time("since", Params.search(since), now))
+                .where("(run.ended_at IS NULL OR run.ended_at >= ?)", Params.time("since", since, now))
                 .where(
                         "job.labels @> CAST(? AS jsonb)",
                         LabelFilter.checked(labels).ofJob());

@@ -8,6 +8,7 @@ import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.fleet.runs.RunStore;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 
@@ -27,10 +28,10 @@ public record JobHistory(Handle handle) {
                 .list();
     }
 
-    public UUID newestRun(UUID job) {
-        return handle.select("SELECT newest_run FROM job WHERE id = ?", job)
+    public Optional<UUID> newestRun(UUID job) {
+        return handle.select("SELECT newest_run FROM job WHERE id = ? AND newest_run IS NOT NULL", job)
                 .mapTo(UUID.class)
-                .one();
+                .findOne();
     }
 
     public boolean isArchived(Run run) {

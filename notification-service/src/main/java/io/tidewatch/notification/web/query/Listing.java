@@ -30,6 +30,9 @@ final class Listing {
         }
     };
 
+    static final String FILTERS = "{filters}";
+    static final String PAGE = "{page}";
+
     private final String select;
     private final List<String> conditions = new ArrayList<>(List.of("true"));
     private final Map<String, Object> values = new HashMap<>();
@@ -38,7 +41,7 @@ final class Listing {
     private String cursorColumns = "";
     private List<String> cursorKey = List.of("cursor_key");
 
-    /** {@code select} starts with SELECT. */
+    /** {@code select} starts with SELECT. One with several parts can give each the conditions, by {@link #FILTERS}, and the page's order and limit, by {@link #PAGE}. */
     Listing(String select) {
         this.select = select;
     }
@@ -91,12 +94,17 @@ final class Listing {
         return sorted("rank, name COLLATE names, id", after, "name", "id");
     }
 
-    /** A listing of {@code outer}, in which the table {@code found} holds this one's rows. They are worked out once. */
-    Listing asFoundIn(String outer) {
-        Listing listing = new Listing("SELECT * FROM (WITH found AS MATERIALIZED (%s WHERE %s) %s) wrapped"
-                .formatted(select, String.join(" AND ", conditions), outer));
-        listing.values.putAll(values);
-        return listing;
+    int count(Handle handle) {
+        return query(handle, "SELECT count(*) FROM (" + select + " WHERE " + FILTERS + ") counted")
+                .mapTo(Integer.class)
+                .one();
+    }
+
+    /** Another query with the same conditions, which stand in place of {@link #FILTERS}. */
+    Query query(Handle handle, String sql) {
+        return handle.createQuery(sql.replace(FILTERS, String.join(" AND ", conditions)))
+                .bindMap(values)
+                .addCustomizer(PLANNED_EACH_TIME);
     }
 
     /** A condition for {@link #where}: the expression contains the value, in any case. */
@@ -143,10 +151,10 @@ final class Listing {
     <T> Page<T> page(Handle handle, Paging paging, RowMapper<T> mapper) {
         int limit = paging.size();
         Optional<Cursor> cursor = paging.after();
-        String where = String.join(" AND ", conditions) + " AND " + afterCursor(paging);
-        String sql = cursorColumns + select.substring("SELECT".length()) + " WHERE " + where + " ORDER BY " + order
-                + " LIMIT " + (limit + 1);
-        try (Query query = handle.createQuery(sql).bindMap(values).addCustomizer(PLANNED_EACH_TIME)) {
+        String sql = cursorColumns + select.substring("SELECT".length()) + " WHERE "
+                + (select.contains(FILTERS) ? "true" : FILTERS) + PAGE;
+        String page = " AND " + afterCursor(paging) + " ORDER BY " + order + " LIMIT " + (limit + 1);
+        try (Query query = query(handle, sql.replace(PAGE, page))) {
             cursor.ifPresent(query::bindMethods);
             List<Map.Entry<T, Cursor>> rows =
                     query.map(new WithCursor<>(mapper, cursorKey)).list();

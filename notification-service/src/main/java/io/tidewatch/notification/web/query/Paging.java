@@ -2,6 +2,7 @@ package io.tidewatch.notification.web.query;
 
 import io.tidewatch.notification.web.ProblemException;
 import jakarta.ws.rs.QueryParam;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -18,6 +19,17 @@ public record Paging(
     /** The start of a list. */
     public static Paging first(int limit) {
         return new Paging(Integer.toString(limit), null);
+    }
+
+    /** Every item of a list, read a page at a time. */
+    public static <T> List<T> all(Function<Paging, Page<T>> list) {
+        List<T> items = new ArrayList<>();
+        for (String cursor = ""; cursor != null; ) {
+            Page<T> page = list.apply(new Paging(Integer.toString(MAX_LIMIT), cursor));
+            items.addAll(page.items());
+            cursor = page.next();
+        }
+        return items;
     }
 
     public Paging atMost(int most) {

@@ -1,15 +1,19 @@
 package io.tidewatch.notification.web.query;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.tidewatch.database.Database;
 import io.tidewatch.events.RecoveryStatus;
 import io.tidewatch.events.RunChange;
+import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.fleet.runs.RunChanges;
+import io.tidewatch.notification.fleet.runs.RunStore;
 import io.tidewatch.notification.recovery.Recovery;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +32,11 @@ public record RecoveryQueries(Database database) {
             String policy,
             boolean automatic,
             Instant createdAt,
-            List<RunChange> changes) {
-        public static RecoveryJson of(Recovery recovery) {
+            List<RunChange> changes,
+            String name,
+            String source) {
+        /** {@code name} is that of its run. */
+        static RecoveryJson of(Recovery recovery, String name) {
             return new RecoveryJson(
                     recovery.id(),
                     recovery.run(),
@@ -41,7 +48,9 @@ public record RecoveryQueries(Database database) {
                     recovery.policy(),
                     recovery.automatic(),
                     recovery.createdAt(),
-                    requireNonNullElse(recovery.changes(), RunChanges.NONE).all());
+                    requireNonNullElse(recovery.changes(), RunChanges.NONE).all(),
+                    name,
+                    recovery.source());
         }
     }
 
@@ -59,6 +68,20 @@ public record RecoveryQueries(Database database) {
 
     private static Page<RecoveryJson> page(Handle handle, Listing listing, Paging paging) {
         Page<Recovery> page = listing.newestFirst("created_at", "id").page(handle, paging, Recovery.class);
-        return new Page<>(page.items().stream().map(RecoveryJson::of).toList(), page.next());
+        return new Page<>(present(handle, page.items()), page.next());
+    }
+
+    public RecoveryJson present(Recovery recovery) {
+        return database.read(handle -> present(handle, List.of(recovery))).get(0);
+    }
+
+    private static List<RecoveryJson> present(Handle handle, List<Recovery> recoveries) {
+        Map<UUID, Run> runs = new RunStore(handle)
+                .mapById(recoveries.stream().map(Recovery::run).toList());
+        return recoveries.stream()
+                .filter(recovery -> runs.containsKey(recovery.run()))
+                .map(recovery -> RecoveryJson.of(
+                        recovery, requireNonNull(runs.get(recovery.run())).name()))
+                .toList();
     }
 }

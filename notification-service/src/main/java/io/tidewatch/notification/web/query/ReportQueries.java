@@ -89,12 +89,15 @@ public record ReportQueries(
             """.formatted(millis("start"), millis("finish"), millis("next.our_start"), STARTED_AND_SELECTED);
 
     /** A storm only groups other alerts. */
+    static final String REPORTED_ALERTS = "severity <> 'INFO' AND NOT is_storm";
+
+    /** An alert counts for the team that it was for, also after its job has gone to another. */
     private static final String ALERTS = """
-            SELECT rule, started_at, acknowledged_at, EXISTS (SELECT FROM audience WHERE alert = alert.id) AS paged,
-              coalesce(labels @> CAST(:alertLabels AS jsonb), CAST(:alertLabels AS jsonb) IS NULL) AS selected,
-              ARRAY(SELECT DISTINCT job FROM run WHERE id = ANY(runs) AND %s) AS jobs
-            FROM alert WHERE started_at >= :since AND started_at < :until AND severity <> 'INFO' AND NOT is_storm
-            """.formatted(SELECTED);
+        SELECT rule, started_at, acknowledged_at, EXISTS (SELECT FROM audience WHERE alert = alert.id AND reached) AS paged,
+            ARRAY(SELECT DISTINCT job FROM run WHERE id = ANY(runs) AND %s) AS jobs
+        FROM alert WHERE started_at >= :since AND started_at < :until AND %s
+            AND coalesce(labels @> CAST(:alertLabels AS jsonb), CAST(:alertLabels AS jsonb) IS NULL)
+        """.formatted(SELECTED, REPORTED_ALERTS);
 
     private static final String DATA =
             "SELECT run.id, run.name, cluster.source, lost_at, safe_until, facts FROM run_data JOIN run ON run.id = run_data.run JOIN cluster ON cluster.id = run.cluster WHERE "
@@ -124,9 +127,8 @@ public record ReportQueries(
     /** For a request. Each time is such as 2026-03-01T12:00:00Z, or an age such as 7d. */
     public Report report(@Nullable String since, @Nullable String until, LabelFilter labels) {
         Instant now = clock.instant();
-        Instant end =
-                Collections.min(List.of(now, requireNonNullElse(Params.time("until", Params.search(until), now), now)));
-        Instant start = requireNonNullElse(Params.time("since", Params.search(since), now), end.minus(USUAL));
+        Instant end = Collections.min(List.of(now, requireNonNullElse(Params.time("until", until, now), now)));
+        Instant start = requireNonNullElse(Params.time("since", since, now), end.minus(USUAL));
         if (start.toEpochMilli() >= end.toEpochMilli() || start.plus(LONGEST).isBefore(end)) {
             throw ProblemException.badRequest("since must be in the past, and at most a year before until.");
         }

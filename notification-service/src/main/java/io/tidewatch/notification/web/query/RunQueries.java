@@ -37,7 +37,7 @@ public record RunQueries(Database database, Supplier<Diagnoses> diagnoses, Clock
             """;
 
     static final String NAMED = """
-            run.id IN (SELECT id FROM run WHERE engine_job_id = ? OR name = ?
+            run.id IN (SELECT id FROM run WHERE engine_job_id IN (?, lower(?)) OR name = ?
                 UNION SELECT run.id FROM run JOIN job ON job.id = run.job WHERE job.name = ?)
             """;
 

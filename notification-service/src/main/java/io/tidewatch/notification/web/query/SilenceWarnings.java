@@ -6,9 +6,12 @@ import io.tidewatch.events.Application;
 import io.tidewatch.events.JobType;
 import io.tidewatch.events.Json;
 import io.tidewatch.notification.alerting.silences.KnownJobs;
+import io.tidewatch.notification.alerting.silences.Selector;
 import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.notification.fleet.jobs.LabelResolver;
+import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.settings.JobAttributes;
+import io.tidewatch.settings.LabelSelector;
 import io.tidewatch.settings.Settings;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -70,14 +73,36 @@ public record SilenceWarnings(
                 .toList();
         Map<UUID, String> warnings = new HashMap<>();
         if (!doubtful.isEmpty()) {
-            KnownJobs known = database.read(this::knownJobs);
+            KnownJobs known = database.read(handle -> knownJobs(handle, LabelFilter.NONE));
             doubtful.forEach(silence ->
                     known.warningFor(silence.match()).ifPresent(warning -> warnings.put(silence.id(), warning)));
         }
         return warnings;
     }
 
-    KnownJobs knownJobs(Handle handle) {
+    /** Those that can mute an alert of a job with these labels. */
+    public List<Silence> concerning(LabelFilter team, List<Silence> silences) {
+        if (team.wanted().isEmpty() || silences.isEmpty()) {
+            return silences;
+        }
+        List<JobAttributes> jobs = database.read(handle -> knownJobs(handle, team)).all().stream()
+                .filter(job -> team.matches(job.labels()))
+                .toList();
+        return silences.stream()
+                .filter(silence -> team.matches(silence.match().labels()) || mayMuteAny(silence.match(), jobs))
+                .toList();
+    }
+
+    private static boolean mayMuteAny(Silence.Match match, List<JobAttributes> jobs) {
+        Selector selector = match.selector();
+        return jobs.stream()
+                .anyMatch(job -> job.matches(selector)
+                        && (match.within().isEmpty()
+                                || match.within().stream()
+                                        .anyMatch(limit -> new LabelSelector(limit).matches(job.labels()))));
+    }
+
+    KnownJobs knownJobs(Handle handle, LabelFilter team) {
         List<JobAttributes> all = new ArrayList<>();
         labels.get().sources().keySet().forEach(source -> all.add(configured(source, null, "")));
         expected.get()
@@ -85,7 +110,8 @@ public record SilenceWarnings(
                 .forEach(job ->
                         all.add(configured(job.source(), job.job(), job.user().orElse(""))));
         handle.select(
-                        "SELECT job.source, job.name, job.labels, application FROM job LEFT JOIN cluster ON cluster.id = newest_cluster")
+                        "SELECT job.source, job.name, job.labels, application FROM job LEFT JOIN cluster ON cluster.id = newest_cluster WHERE coalesce(job.labels @> CAST(? AS jsonb), true)",
+                        team.ofJob())
                 .map((row, context) -> {
                     JobAttributes job =
                             job(row.getString("source"), row.getString("name")).withLabels(Sql.labels(row, "labels"));

@@ -98,9 +98,7 @@ public final class ReportBuilder {
     public void add(ReportRows.AlertRow alert) {
         List<Tally> counted =
                 new ArrayList<>(alert.jobs().stream().map(this::tallyOf).toList());
-        if (counted.isEmpty() && !alert.selected()) {
-            return;
-        }
+
         byRule.merge(
                 alert.rule(),
                 new Report.RuleCount(alert.rule(), 1, alert.paged() ? 1 : 0),

@@ -41,12 +41,7 @@ public final class ReportRows {
             @Nullable Long nextStart,
             @Nullable String kind) {}
 
-    /** {@code paged} means that a receiver was notified. {@code selected} is whether it has the report's labels. */
+    /** {@code paged} means that a receiver took a message about it. */
     public record AlertRow(
-            String rule,
-            Instant startedAt,
-            @Nullable Instant acknowledgedAt,
-            boolean paged,
-            boolean selected,
-            List<UUID> jobs) {}
+            String rule, Instant startedAt, @Nullable Instant acknowledgedAt, boolean paged, List<UUID> jobs) {}
 }

@@ -69,6 +69,8 @@ public record EventFilter(
     private static boolean has(JsonNode data, @Nullable String wanted, String... places) {
         return wanted == null
                 || Stream.of(places)
-                        .anyMatch(place -> wanted.equals(data.at(place).textValue()));
+                        .anyMatch(place -> place.endsWith("jobId")
+                                ? wanted.equalsIgnoreCase(data.at(place).textValue())
+                                : wanted.equals(data.at(place).textValue()));
     }
 }

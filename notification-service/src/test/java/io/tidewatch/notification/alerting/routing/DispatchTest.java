@@ -11,6 +11,7 @@ import io.tidewatch.events.TokenReport;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.Timeline.Job;
 import io.tidewatch.notification.alerting.AlertRecord;
+import io.tidewatch.notification.alerting.AlertStore;
 import io.tidewatch.notification.alerting.messages.AlertMessages;
 import io.tidewatch.notification.alerting.messages.AlertPresenter;
 import io.tidewatch.notification.alerting.messages.PublicUrls;
@@ -145,9 +146,10 @@ class DispatchTest {
         timeline.at(3 * HOUR).review().deliver();
         AlertRecord alert = alert("true");
         timeline.jdbi.useTransaction(
-                handle -> timeline.dispatcher.acknowledge(handle, alert, "alice", null, time(3 * HOUR)));
+                handle -> timeline.dispatcher.acknowledge(handle, List.of(alert), "alice", null, time(3 * HOUR)));
         timeline.at(9 * HOUR).review();
-        timeline.jdbi.useTransaction(handle -> timeline.dispatcher.close(handle, alert, "alice", null, time(9 * HOUR)));
+        timeline.jdbi.useTransaction(
+                handle -> timeline.dispatcher.close(handle, List.of(alert), "alice", null, time(9 * HOUR)));
         timeline.heartbeat();
 
         assertThat(timeline.told("ops")).containsExactly("job-failed firing", "job-failed firing");
@@ -159,7 +161,8 @@ class DispatchTest {
         startWith();
         timeline.at(2).report(ORDERS.in(JobState.CREATED)).at(400).heartbeat();
         AlertRecord alert = alert("true");
-        timeline.jdbi.useTransaction(handle -> timeline.dispatcher.close(handle, alert, null, null, time(401)));
+        timeline.jdbi.useTransaction(handle ->
+                timeline.dispatcher.close(handle, new AlertStore(handle).withItsAlerts(alert), null, null, time(401)));
         timeline.at(900).heartbeat();
 
         assertThat(timeline.told("ops")).containsExactly("job-stuck firing", "job-stuck resolved");

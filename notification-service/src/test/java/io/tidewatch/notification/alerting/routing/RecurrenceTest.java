@@ -36,7 +36,7 @@ class RecurrenceTest {
         retainsCheckpoints(100, false, 1);
         timeline.jdbi.useTransaction(handle -> timeline.dispatcher.close(
                 handle,
-                new AlertStore(handle).openOf(RuleDefinition.NO_RESTORE_POINT).get(0),
+                new AlertStore(handle).openOf(RuleDefinition.NO_RESTORE_POINT),
                 null,
                 null,
                 Timeline.time(101)));

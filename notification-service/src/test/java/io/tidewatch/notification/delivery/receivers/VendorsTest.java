@@ -119,6 +119,8 @@ class VendorsTest {
                 Map.of(),
                 List.of(),
                 null,
+                null,
+                null,
                 null);
     }
 

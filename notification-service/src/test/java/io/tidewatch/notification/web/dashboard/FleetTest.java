@@ -15,6 +15,7 @@ import io.tidewatch.notification.web.query.Page;
 import io.tidewatch.notification.web.query.Paging;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -67,6 +68,40 @@ class FleetTest {
 
         timeline.at(9).report(running("5", "d-100%", 8));
         assertThat(names(search("EAST", "RUNNING"))).containsExactly("b-well[]", "d-100%[]");
+    }
+
+    @Test
+    void aRunThatLostItsStateIsMarkedAndNotTheRunBeforeIt() {
+        timeline.at(5).report(running("1", "orders", 0).checkpoint(1, 4).failed("Boom"));
+        timeline.at(20)
+                .report(running("2", "orders", 18).checkpoint(1, 19))
+                .live("2")
+                .at(40)
+                .heartbeat();
+
+        assertThat(names(ALL)).containsExactly("orders[started-without-state]");
+        assertThat(counts(new FleetQueries.Search(null, null, FleetQueries.LIVE, null, null, LabelFilter.NONE)))
+                .containsExactly(1, 0, 0, 0);
+    }
+
+    @Test
+    void anUnreachableClusterIsOneRowBelowEachFailureUntilItsJobsAreAskedFor() {
+        timeline.at(5).report(running("0", "failed", 0).failed("Boom")).report(running("9", "well", 0));
+        timeline.on(new Cluster("west", "west", "flink", "http://jm2"));
+        Stream.of("1", "2", "3").forEach(id -> timeline.report(running(id, "hung-" + id, 0)));
+        timeline.live("1", "2", "3").at(10).missed().at(100).heartbeat();
+
+        assertThat(names(ALL))
+                .map(name -> name.replaceAll("-\\d", ""))
+                .containsExactly("failed[job-failed]", "hung[cluster-unreachable]", "well[]");
+        assertThat(timeline.jdbi
+                        .<Map<UUID, Integer>, RuntimeException>withHandle(handle -> new FleetQueries(handle)
+                                .find(ALL, Paging.first(9))
+                                .clusters())
+                        .values())
+                .containsExactly(3);
+        assertThat(counts(ALL)).containsExactly(4, 0, 1, 0);
+        assertThat(names(search(null, "ALERTING"))).hasSize(4).startsWith("failed[job-failed]");
     }
 
     @Test

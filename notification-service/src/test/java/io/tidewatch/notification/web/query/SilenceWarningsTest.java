@@ -7,6 +7,7 @@ import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.alerting.silences.KnownJobs;
 import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.notification.fleet.jobs.LabelResolver;
+import io.tidewatch.notification.web.LabelFilter;
 import io.tidewatch.settings.Settings;
 import java.time.Clock;
 import java.util.Map;
@@ -44,7 +45,7 @@ class SilenceWarningsTest {
                 timeline.settings.part(LabelResolver::of),
                 timeline.settings.part(Settings::expected),
                 Clock.systemUTC());
-        KnownJobs known = timeline.jdbi.withHandle(warnings::knownJobs);
+        KnownJobs known = timeline.jdbi.withHandle(handle -> warnings.knownJobs(handle, LabelFilter.NONE));
 
         Silence.Match match =
                 Silence.Match.of(source, job, user, "job-failed", team == null ? Map.of() : Map.of("team", team));

@@ -49,6 +49,7 @@ class ReportTest {
         // Day 2: orders is down for 30 min, and its page is acknowledged after 5 min.
         timeline.at(DAY)
                 .report(first.failed("java.lang.OutOfMemoryError: Java heap space"))
+                .deliver()
                 .at(DAY + 300)
                 .acknowledge("job-failed");
         timeline.at(DAY + 1_800).report(second.restarted(0, DAY + 1_800));
@@ -60,6 +61,7 @@ class ReportTest {
         // Day 4: it is down for 10 min, and acknowledged after 100 s.
         timeline.at(3 * DAY)
                 .report(second.restarted(1, 3 * DAY).failed(REFUSED))
+                .deliver()
                 .at(3 * DAY + 100)
                 .acknowledge("job-failed");
         timeline.at(3 * DAY + 600).report(running("c", "orders", 3 * DAY + 600));
@@ -69,13 +71,18 @@ class ReportTest {
                 .missed()
                 .at(4 * DAY + 90)
                 .heartbeat()
+                .deliver()
                 .at(4 * DAY + 2 * HOUR)
                 .live("f")
                 .on(Timeline.CLUSTER);
         // Day 6: no poller runs for 1 h.
         timeline.at(5 * DAY).heartbeat().at(5 * DAY + HOUR).newPoller().heartbeat();
         // Day 7: a batch job fails after 10 min. At noon billing fails during a silence, and stays down.
-        timeline.at(6 * DAY).report(query).at(6 * DAY + 600).report(query.failed(REFUSED));
+        timeline.at(6 * DAY)
+                .report(query)
+                .at(6 * DAY + 600)
+                .report(query.failed(REFUSED))
+                .deliver();
         timeline.silence(new Silence(
                 UUID.randomUUID(),
                 Silence.Match.of(null, "billing", null, null, Map.of()),
