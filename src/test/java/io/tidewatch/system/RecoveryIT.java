@@ -259,6 +259,9 @@ class RecoveryIT {
             page.getByText("Recover now").click();
             page.locator("#recoveries").getByText("succeeded").waitFor();
         }
+        assertThat(run("recoveries", "asked").out()).contains("asked", "succeeded");
+        assertThat(rig.api.get("settings").path("services").findValuesAsText("name"))
+                .contains("recovery-service");
         assertThat(recovered("asked").awaitFirstCount()).isGreaterThan(FIRST);
 
         recovered("asked").fail("Boom");

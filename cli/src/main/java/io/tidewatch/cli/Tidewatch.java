@@ -15,10 +15,12 @@ import io.tidewatch.cli.query.LeftoversCommand;
 import io.tidewatch.cli.query.LogsCommand;
 import io.tidewatch.cli.query.PreviewCommand;
 import io.tidewatch.cli.query.RecoverCommand;
+import io.tidewatch.cli.query.RecoveriesCommand;
 import io.tidewatch.cli.query.ReportCommand;
 import io.tidewatch.cli.query.ResendCommand;
 import io.tidewatch.cli.query.RestorePointCommand;
 import io.tidewatch.cli.query.RouteCommand;
+import io.tidewatch.cli.query.RunsCommand;
 import io.tidewatch.cli.query.SilenceCommand;
 import io.tidewatch.cli.query.TestReceiverCommand;
 import io.tidewatch.cli.query.TokensCommand;
@@ -42,6 +44,7 @@ import picocli.CommandLine.Command;
             UpCommand.class,
             DemoCommand.class,
             JobsCommand.class,
+            RunsCommand.class,
             AlertsCommand.class,
             AlertCommand.class,
             AlertActionCommand.Acknowledge.class,
@@ -56,12 +59,14 @@ import picocli.CommandLine.Command;
             LogsCommand.class,
             RestorePointCommand.class,
             RecoverCommand.class,
+            RecoveriesCommand.class,
             DeployingCommand.class,
             WaitCommand.class,
             TokensCommand.class,
             LeftoversCommand.class,
             CheckCommand.class,
-            DoctorCommand.class
+            DoctorCommand.class,
+            CompletionCommand.class
         })
 public final class Tidewatch {
     private Tidewatch() {}

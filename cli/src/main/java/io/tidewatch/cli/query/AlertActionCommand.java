@@ -23,7 +23,7 @@ public abstract class AlertActionCommand extends ApiCommand implements Runnable 
         }
     }
 
-    @Parameters(paramLabel = "ALERT", description = "The alert's id or link.")
+    @Parameters(paramLabel = "ALERT", description = "The alert's link, its id, or the first characters of that.")
     String alert = "";
 
     @Option(names = "--comment", paramLabel = "TEXT", description = "A comment for the alert's timeline.")

@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "alert", description = "Shows one alert, with its timeline and its deliveries.")
 public final class AlertCommand extends ApiCommand implements Runnable {
-    @Parameters(paramLabel = "ALERT", description = "The alert's id or link.")
+    @Parameters(paramLabel = "ALERT", description = "The alert's link, its id, or the first characters of that.")
     String alert = "";
 
     /** The link in a notification ends with the alert's id. */
@@ -24,10 +24,11 @@ public final class AlertCommand extends ApiCommand implements Runnable {
         ObjectNode found = (ObjectNode) api.get("alerts/" + idOf(alert), Map.of());
         found.set(
                 "timeline",
-                api.list("alerts/" + idOf(alert) + "/timeline", Map.of(), 1_000).path("items"));
+                api.list("alerts/" + idOf(alert) + "/timeline", Map.of(), Integer.MAX_VALUE)
+                        .path("items"));
         found.set(
                 "deliveries",
-                api.list("deliveries", Map.of("alert", found.path("id").asText()), 1_000)
+                api.list("deliveries", Map.of("alert", found.path("id").asText()), Integer.MAX_VALUE)
                         .path("items"));
         if (api.json) {
             terminal.print(found.toPrettyString());
@@ -58,13 +59,7 @@ public final class AlertCommand extends ApiCommand implements Runnable {
         if (!found.path("deliveries").isEmpty()) {
             terminal.print("\n"
                     + Table.of(
-                            found.path("deliveries"),
-                            "id",
-                            "receiver",
-                            "alertState",
-                            "state",
-                            "attempts",
-                            "lastAnswer"));
+                            found.path("deliveries"), "id", "receiver", "message", "state", "attempts", "lastAnswer"));
         }
     }
 }

@@ -24,8 +24,11 @@ public final class AlertsCommand extends ApiCommand implements Runnable {
     @Option(
             names = "--since",
             paramLabel = "TIME",
-            description = "Only alerts that started since then, such as 2h or 2026-03-01T12:00:00Z.")
+            description = "Only alerts that started since then, such as 2h or \"2026-03-01 12:00\".")
     String since = "";
+
+    @Option(names = "--until", paramLabel = "TIME", description = "Only alerts that started before then.")
+    String until = "";
 
     @Option(names = "--storm", paramLabel = "ID", description = "Only the alerts grouped into this storm.")
     String storm = "";
@@ -45,16 +48,25 @@ public final class AlertsCommand extends ApiCommand implements Runnable {
                 .list(
                         "alerts",
                         Map.of(
-                                "state", state, "rule", rule, "storm", storm, "job", job, "source", source, "since",
-                                since),
+                                "state",
+                                state,
+                                "rule",
+                                rule,
+                                "storm",
+                                storm,
+                                "job",
+                                job,
+                                "source",
+                                source,
+                                "since",
+                                TimeText.withZone("--since", since),
+                                "until",
+                                TimeText.withZone("--until", until)),
                         limit);
         printList(alerts, "No alerts.", items -> table(items, Instant.now()));
-        if (!api.json && alerts.path("next").isTextual()) {
-            terminal.note("There are more alerts: raise --limit.");
-        }
     }
 
-    private static Table table(JsonNode alerts, Instant now) {
+    static Table table(JsonNode alerts, Instant now) {
         Table table = new Table("ID", "STARTED", "STATE", "SEVERITY", "RULE", "SUMMARY", "CAUSE");
         for (JsonNode alert : alerts) {
             table.add(

@@ -28,6 +28,9 @@ abstract class ApiCommand {
             terminal.note(ifEmpty);
         } else {
             terminal.print(table.apply(list.path("items")).toString());
+            if (list.path("next").isTextual()) {
+                terminal.note("There are more: raise --limit.");
+            }
         }
     }
 }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -21,11 +22,8 @@ public final class DeployingCommand extends ApiCommand implements Runnable {
     @Parameters(paramLabel = "JOB", description = "The job's name, or Flink's job id.")
     String job = "";
 
-    @Option(
-            names = "--cluster",
-            paramLabel = "ID",
-            description = "The job's cluster, if several clusters have a job of this name.")
-    String cluster = "";
+    @Mixin
+    ClusterOption cluster = new ClusterOption();
 
     @Option(
             names = "--for",
@@ -50,7 +48,7 @@ public final class DeployingCommand extends ApiCommand implements Runnable {
                         "job",
                         job,
                         "cluster",
-                        cluster,
+                        cluster.id,
                         "duration",
                         duration,
                         "accept",

@@ -12,22 +12,21 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "explain",
-        description = "Prints a job's diagnosis, flow and restore point, or the diagnosis of a stack trace.")
+        description =
+                "Prints a job's open alerts, diagnosis, flow and restore point, or the diagnosis of a stack trace.")
 public final class ExplainCommand extends ApiCommand implements Runnable {
     @Parameters(paramLabel = "JOB", arity = "0..1", description = "The job's name, or Flink's job id.")
     @Nullable
     String job;
 
-    @Option(
-            names = "--cluster",
-            paramLabel = "ID",
-            description = "The job's cluster, if several clusters have a job of this name.")
-    String cluster = "";
+    @Mixin
+    ClusterOption cluster = new ClusterOption();
 
     @Option(
             names = "--trace",
@@ -47,7 +46,7 @@ public final class ExplainCommand extends ApiCommand implements Runnable {
     @Override
     public void run() {
         if (job != null && trace == null) {
-            JobExplanation explanation = JobExplanation.fetch(api, job, cluster);
+            JobExplanation explanation = JobExplanation.fetch(api, job, cluster.id);
             print(explanation, explanation.text(Instant.now()));
         } else if (trace != null && job == null) {
             Diagnosis diagnosis = diagnoser().diagnose(Logs.failureIn(TraceFile.read(trace, System.in)));

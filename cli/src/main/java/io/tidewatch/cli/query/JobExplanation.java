@@ -12,6 +12,7 @@ import io.tidewatch.events.Text;
 import java.text.NumberFormat;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -23,7 +24,8 @@ record JobExplanation(
         JsonNode run,
         @Nullable Diagnosis diagnosis,
         @Nullable JsonNode flow,
-        RestorePoint restorePoint) {
+        RestorePoint restorePoint,
+        List<JsonNode> alerts) {
     static JobExplanation fetch(ApiClient api, String job, String cluster) {
         // This goes first, because it refuses a name that could mean several jobs.
         JsonNode point = api.get("restore-point", Map.of("job", job, "cluster", cluster));
@@ -34,7 +36,33 @@ record JobExplanation(
                 run,
                 Json.MAPPER.convertValue(run.get("diagnosis"), Diagnosis.class),
                 flow.path("items").get(0),
-                Json.MAPPER.convertValue(point, RestorePoint.class));
+                Json.MAPPER.convertValue(point, RestorePoint.class),
+                openAlerts(
+                        api,
+                        run,
+                        !cluster.isEmpty() || !run.path("name").asText().equals(job)));
+    }
+
+    /** With {@code ownClusterOnly}, the name alone may be that of several jobs. */
+    private static List<JsonNode> openAlerts(ApiClient api, JsonNode run, boolean ownClusterOnly) {
+        Map<String, String> filters = Map.of(
+                "state",
+                "firing",
+                "job",
+                run.path("name").asText(),
+                "source",
+                run.path("source").asText());
+        return api.list("alerts", filters, Integer.MAX_VALUE)
+                .path("items")
+                .valueStream()
+                .filter(alert -> !ownClusterOnly || alert.at("/job/cluster").equals(run.path("cluster")))
+                .toList();
+    }
+
+    private String alertsText(Instant now) {
+        return alerts.isEmpty()
+                ? "No alert is open."
+                : "Its open alerts:\n" + AlertsCommand.table(Json.MAPPER.valueToTree(alerts), now);
     }
 
     String text(Instant now) {
@@ -54,6 +82,7 @@ record JobExplanation(
         return String.join(
                 "\n\n",
                 head.toString(),
+                alertsText(now),
                 troubleText(),
                 flow == null ? "No flow has been read." : flowText(flow, now),
                 restorePointText());

@@ -76,12 +76,11 @@ public final class JobsCommand extends ApiCommand implements Runnable {
                 .sorted(Comparator.comparing(each -> each.path("name").asText(), Collator.getInstance(Locale.ROOT)))
                 .toList()) {
             JsonNode run = job.path("run");
-            boolean stateUnknown =
-                    !run.path("reachable").asBoolean() && run.path("endedAt").isNull();
+
             table.add(
                     job.path("name").asText(),
                     run.path("cluster").asText(),
-                    run.path("state").asText() + (stateUnknown ? " (unreachable)" : ""),
+                    state(run),
                     Durations.brief(Duration.ofMillis(run.path("durationMs").asLong())),
                     progress(run),
                     run.path("restarts").asText(),
@@ -101,7 +100,13 @@ public final class JobsCommand extends ApiCommand implements Runnable {
         return run.path("progress").asInt() + "%";
     }
 
-    private static String cause(JsonNode run) {
+    static String state(JsonNode run) {
+        boolean unknown =
+                !run.path("reachable").asBoolean() && run.path("endedAt").isNull();
+        return run.path("state").asText() + (unknown ? " (unreachable)" : "");
+    }
+
+    static String cause(JsonNode run) {
         if (run.path("survivedCause").asBoolean()) {
             return "";
         }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -22,11 +23,8 @@ public final class LogsCommand extends ApiCommand implements Runnable {
     @Nullable
     String job;
 
-    @Option(
-            names = "--cluster",
-            paramLabel = "ID",
-            description = "The job's cluster, if several clusters have a job of this name.")
-    String cluster = "";
+    @Mixin
+    ClusterOption cluster = new ClusterOption();
 
     @Option(
             names = "--alert",
@@ -60,7 +58,7 @@ public final class LogsCommand extends ApiCommand implements Runnable {
 
     /** Of the newest run that has any: the job often runs again by now. */
     private JsonNode ofJob(String name) {
-        Map<String, String> query = Map.of("job", name, "cluster", cluster);
+        Map<String, String> query = Map.of("job", name, "cluster", cluster.id);
         // This goes first, because it refuses a name that could mean several jobs.
         api.get("restore-point", query);
         List<JsonNode> runs =

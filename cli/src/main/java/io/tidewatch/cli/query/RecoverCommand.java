@@ -8,6 +8,7 @@ import io.tidewatch.events.Text;
 import java.util.Map;
 import java.util.Scanner;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -19,8 +20,8 @@ public final class RecoverCommand extends ApiCommand implements Runnable {
     @Parameters(paramLabel = "JOB", description = "The job's name or id.")
     String job = "";
 
-    @Option(names = "--cluster", paramLabel = "ID", description = "Which cluster's job, if several have this name.")
-    String cluster = "";
+    @Mixin
+    ClusterOption cluster = new ClusterOption();
 
     @Option(
             names = {"--yes", "-y"},
@@ -31,8 +32,8 @@ public final class RecoverCommand extends ApiCommand implements Runnable {
     public void run() {
         api.logInAsOwner();
         // This goes first, because it refuses a name that could mean several jobs.
-        api.get("restore-point", Map.of("job", job, "cluster", cluster));
-        String run = api.get("runs", Map.of("job", job, "cluster", cluster, "limit", "1"))
+        api.get("restore-point", Map.of("job", job, "cluster", cluster.id));
+        String run = api.get("runs", Map.of("job", job, "cluster", cluster.id, "limit", "1"))
                 .at("/items/0/id")
                 .asText();
         String route = "runs/" + ApiClient.segment(run) + "/recover";

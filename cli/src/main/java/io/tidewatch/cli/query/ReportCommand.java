@@ -19,7 +19,7 @@ public final class ReportCommand extends ApiCommand implements Runnable {
     @Option(
             names = "--since",
             paramLabel = "TIME",
-            description = "An age such as 7d, or a time such as 2026-03-01T12:00:00Z. Default: 7d")
+            description = "An age such as 7d, or a time such as \"2026-03-01 12:00\". Default: 7d")
     String since = "";
 
     @Option(names = "--until", paramLabel = "TIME", description = "The same, for its end. Default: now")
@@ -36,7 +36,13 @@ public final class ReportCommand extends ApiCommand implements Runnable {
         if (csv && api.json) {
             throw new CommandException("give --csv or --json, not both");
         }
-        Map<String, String> query = Map.of("since", since, "until", until, "format", csv ? "csv" : "json");
+        Map<String, String> query = Map.of(
+                "since",
+                TimeText.withZone("--since", since),
+                "until",
+                TimeText.withZone("--until", until),
+                "format",
+                csv ? "csv" : "json");
         if (csv) {
             terminal.print(api.selecting(label).text("report", query).stripTrailing());
             return;

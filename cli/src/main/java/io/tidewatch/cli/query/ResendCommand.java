@@ -17,7 +17,7 @@ public final class ResendCommand extends ApiCommand implements Runnable {
             print(pending, "Queued for delivery to " + pending.path("receiver").asText() + ".");
             return;
         }
-        JsonNode failed = api.list("deliveries", Map.of("state", "failed"), 1_000);
+        JsonNode failed = api.list("deliveries", Map.of("state", "failed"), Integer.MAX_VALUE);
         printList(
                 failed,
                 "No failed deliveries.",

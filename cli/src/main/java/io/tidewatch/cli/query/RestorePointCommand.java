@@ -17,6 +17,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -41,11 +42,8 @@ public final class RestorePointCommand extends ApiCommand implements Callable<In
     @Parameters(paramLabel = "JOB", description = "The job's name, or Flink's job id.")
     String job = "";
 
-    @Option(
-            names = "--cluster",
-            paramLabel = "ID",
-            description = "The job's cluster, if several clusters have a job of this name.")
-    String cluster = "";
+    @Mixin
+    ClusterOption cluster = new ClusterOption();
 
     @Option(
             names = "--allow",
@@ -66,7 +64,7 @@ public final class RestorePointCommand extends ApiCommand implements Callable<In
     @Override
     public Integer call() {
         Optional<ZeppelinParagraph> zeppelin = Optional.ofNullable(paragraph).map(ZeppelinParagraph::parse);
-        JsonNode answer = api.get("restore-point", Map.of("job", job, "cluster", cluster));
+        JsonNode answer = api.get("restore-point", Map.of("job", job, "cluster", cluster.id));
         if (api.json) {
             terminal.print(answer.toPrettyString());
         }

@@ -36,7 +36,7 @@ public final class SilenceCommand extends ApiCommand implements Runnable {
             names = "--at",
             paramLabel = "TIME",
             description =
-                    "When it starts, such as 2026-03-01T02:00+01:00. Without an offset, the time is local. Default: now")
+                    "When it starts, such as 3h or \"2026-03-01 02:00\". Without an offset, the time is local. Default: now")
     String at = "";
 
     @Option(names = "--reason", paramLabel = "TEXT", description = "Why the alerts are muted.")
@@ -75,7 +75,7 @@ public final class SilenceCommand extends ApiCommand implements Runnable {
         Map<String, Object> body = new HashMap<>(Map.of(
                 "match", match, "duration", duration, "reason", reason, "createdBy", System.getProperty("user.name")));
         if (!at.isEmpty()) {
-            body.put("startsAt", TimeText.parse("--at", at));
+            body.put("startsAt", TimeText.future("--at", at));
         }
         JsonNode silence = api.send("POST", "silences", body);
         print(silence, silence.path("id").asText());

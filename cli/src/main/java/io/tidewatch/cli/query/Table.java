@@ -16,13 +16,16 @@ import java.util.stream.Stream;
 final class Table {
     static final String PATH = "PATH";
 
-    /** A longer cell shifts the rest of its own row, and widens no other. */
-    private static final int MAX_WIDTH = 80;
+    private static final int GAP = 2;
+    private static final int MAX_MESSAGE = 80;
+
+    /** A longer cell widens no other row. The rest of its own row goes on the next line. */
+    private static final int MAX_WIDTH = 120;
 
     /** Only these columns are cut. People copy names and paths, and tell jobs apart by the end of a name. */
     private static final Set<String> MESSAGES = Set.of("CAUSE", "LABELS", "DETAIL", "LAST ANSWER");
 
-    private static final Set<String> TIMES = Set.of("at", "startsAt", "endsAt");
+    private static final Set<String> TIMES = Set.of("at", "startsAt", "endsAt", "endedAt", "safeUntil");
 
     /** Scripts and emoji that a terminal draws two columns wide. */
     private static final Pattern WIDE = Pattern.compile(
@@ -52,7 +55,8 @@ final class Table {
     void add(String... cells) {
         rows.add(IntStream.range(0, cells.length)
                 .mapToObj(i -> Text.shortened(
-                        Text.oneLine(cells[i]), MESSAGES.contains(rows.get(0).get(i)) ? MAX_WIDTH : Integer.MAX_VALUE))
+                        Text.oneLine(cells[i]),
+                        MESSAGES.contains(rows.get(0).get(i)) ? MAX_MESSAGE : Integer.MAX_VALUE))
                 .toList());
     }
 
@@ -66,13 +70,18 @@ final class Table {
                         .max()
                         .orElse(0))
                 .toArray();
-        return rows.stream()
-                .map(row -> IntStream.range(0, widths.length)
-                        .mapToObj(column ->
-                                row.get(column) + " ".repeat(Math.max(0, widths[column] - width(row.get(column)))))
-                        .collect(joining("  "))
-                        .stripTrailing())
-                .collect(joining("\n"));
+        return rows.stream().map(row -> aligned(row, widths)).collect(joining("\n"));
+    }
+
+    private static String aligned(List<String> row, int[] widths) {
+        StringBuilder text = new StringBuilder();
+        int next = 0;
+        for (int column = 0; column < widths.length; column++) {
+            int room = widths[column] - width(row.get(column));
+            next += widths[column] + GAP;
+            text.append(row.get(column)).append(room < 0 ? "\n" + " ".repeat(next) : " ".repeat(room + GAP));
+        }
+        return text.toString().stripTrailing();
     }
 
     private static int width(String text) {

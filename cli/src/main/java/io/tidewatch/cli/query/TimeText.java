@@ -3,15 +3,14 @@ package io.tidewatch.cli.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.cli.CommandException;
 import io.tidewatch.events.Durations;
-import java.time.DateTimeException;
+import io.tidewatch.events.TypedTimes;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.function.Supplier;
 
 /** The API's timestamps, for people. */
 final class TimeText {
@@ -29,15 +28,25 @@ final class TimeText {
         return time.isTextual() ? Durations.brief(Duration.between(Instant.parse(time.asText()), now)) + " ago" : "-";
     }
 
-    /** Without an offset, it is in this machine's zone. */
-    static Instant parse(String flag, String text) {
+    /** A time, or a delay. Without an offset, it is in this machine's zone. */
+    static Instant future(String flag, String text) {
+        return read(flag, () -> TypedTimes.future(text, ZonedDateTime.now(ZoneId.systemDefault())));
+    }
+
+    /** For the API, which does not know this machine's zone. An age stays as it is, so that the service's clock counts. */
+    static String withZone(String flag, String text) {
+        return read(
+                flag,
+                () -> TypedTimes.absolute(text, ZoneId.systemDefault())
+                        .map(Instant::toString)
+                        .orElse(text));
+    }
+
+    private static <T> T read(String flag, Supplier<T> parser) {
         try {
-            String time = text.strip().replaceFirst(" ", "T").replace(" ", "");
-            return time.matches(".*T[\\d:.]+")
-                    ? LocalDateTime.parse(time).atZone(ZoneId.systemDefault()).toInstant()
-                    : OffsetDateTime.parse(time).toInstant();
-        } catch (DateTimeException e) {
-            throw new CommandException(flag + " must be a time such as 2026-03-01T02:00+01:00", e);
+            return parser.get();
+        } catch (IllegalArgumentException e) {
+            throw new CommandException(flag + " " + e.getMessage(), e);
         }
     }
 }

@@ -20,6 +20,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -46,24 +47,20 @@ public final class WaitCommand extends ApiCommand implements Callable<Integer> {
     @Option(names = "--timeout", paramLabel = "DURATION", description = "How long to wait. Default: ${DEFAULT-VALUE}")
     String timeout = "10m";
 
-    @Option(names = "--cluster", paramLabel = "ID", description = "Only runs on this cluster.")
-    String cluster = "";
+    @Mixin
+    ClusterOption cluster = new ClusterOption();
 
     @Override
     public Integer call() throws InterruptedException {
         if (job.isBlank()) {
             throw new CommandException("JOB is empty");
         }
-        Instant deadline = Instant.now().plus(limit());
-        JsonNode first = newestRun();
-        // A run that had ended before we began is the one that is being replaced.
-        String replaced = first.hasNonNull("endedAt") ? first.path("id").asText() : "";
-        JsonNode run = first;
+        Instant began = Instant.now();
+        Instant deadline = began.plus(limit());
+        JsonNode run = newestRun();
+        FailedStart failedStart = new FailedStart(api, run);
         while (!isHealthy(run)) {
-            if (run.hasNonNull("endedAt")
-                    && run.hasNonNull("cause")
-                    && run.path("state").asText().equals("FAILED")
-                    && !run.path("id").asText().equals(replaced)) {
+            if (hasFailed(failedStart, run, began)) {
                 throw new CommandException(describe(run));
             }
             if (Instant.now().isAfter(deadline)) {
@@ -92,7 +89,7 @@ public final class WaitCommand extends ApiCommand implements Callable<Integer> {
     }
 
     private JsonNode newestRun() {
-        JsonNode run = api.get("runs", Map.of("job", job, "cluster", cluster, "limit", "1"))
+        JsonNode run = api.get("runs", Map.of("job", job, "cluster", cluster.id, "limit", "1"))
                 .at("/items/0");
         // A fix may have been deployed under another name.
         return run.hasNonNull("endedAt")
@@ -109,6 +106,14 @@ public final class WaitCommand extends ApiCommand implements Callable<Integer> {
                         known -> known.hasNonNull(link) ? read.apply(known.path(link)) : null)
                 .skip(1)
                 .limit(MAX_RUNS);
+    }
+
+    private static boolean hasFailed(FailedStart failedStart, JsonNode run, Instant began) {
+        try {
+            return failedStart.is(run, Duration.between(began, Instant.now()));
+        } catch (CommandException unreachable) {
+            return false;
+        }
     }
 
     /** A restart of Tidewatch must not fail a deploy. */

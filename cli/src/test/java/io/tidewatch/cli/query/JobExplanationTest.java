@@ -8,6 +8,7 @@ import io.tidewatch.events.Json;
 import io.tidewatch.events.RestorePoint;
 import io.tidewatch.events.RestorePointBuilder;
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,7 +27,7 @@ class JobExplanationTest {
                 """.formatted(state, survived), JsonNode.class);
         JsonNode flow =
                 Json.read("{\"at\": \"2026-03-01T12:00:00Z\", \"watermarkLagMs\": " + lagMs + "}", JsonNode.class);
-        return new JobExplanation(run, DIAGNOSIS, flow, POINT).text(Instant.parse("2026-03-01T12:01:00Z"));
+        return new JobExplanation(run, DIAGNOSIS, flow, POINT, List.of()).text(Instant.parse("2026-03-01T12:01:00Z"));
     }
 
     @ParameterizedTest
