@@ -109,7 +109,7 @@ class DashboardIT {
         List<ScriptedJob> jobs = IntStream.rangeClosed(1, 53)
                 .mapToObj(number -> dashboard.east.submit("many-" + number))
                 .toList();
-        Wait.until(() -> assertThat(api.list("jobs"))
+        Wait.until(() -> assertThat(api.list("jobs?limit=1000"))
                 .filteredOn(job -> job.path("name").asText().startsWith("many-"))
                 .hasSize(53));
         Page page = dashboard.open("reader", "/?q=many-");
@@ -124,6 +124,23 @@ class DashboardIT {
         page.getByText("Next page").click();
         page.waitForURL(url -> url.contains("cursor"));
         assertThat(page.locator("tbody .name").allInnerTexts()).containsExactly("many-50", "many-51", "many-53");
+    }
+
+    @Test
+    void aJobThatFailsBelowTheScreenComesToTheTopUnderARestingPointer() {
+        List<ScriptedJob> jobs = IntStream.rangeClosed(1, 35)
+                .mapToObj(number -> dashboard.submit("below-" + number))
+                .toList();
+        Wait.until(() -> assertThat(api.list("jobs?limit=1000"))
+                .filteredOn(job -> job.path("name").asText().startsWith("below-"))
+                .hasSize(35));
+        Page page = dashboard.open("reader", "/?q=below-");
+        page.locator("tbody tr").nth(1).hover();
+
+        jobs.get(30).fail("Boom");
+
+        page.locator("tbody tr").first().getByText("job-failed").waitFor();
+        assertThat(page.locator("tbody .name").allInnerTexts()).startsWith("below-31", "below-1", "below-2");
     }
 
     @Test

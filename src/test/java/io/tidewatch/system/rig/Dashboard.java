@@ -12,6 +12,9 @@ import java.util.stream.Stream;
 
 /** The services and a browser, with the headers of a proxy that has logged its user in. "on-call" is an operator. */
 public final class Dashboard implements AutoCloseable {
+    /** A viewer's. */
+    public static final String TOKEN = "script-0123456789";
+
     public final Browser browser = new Browser();
     public final ScriptedCluster east = new ScriptedCluster();
     public final Rig rig;
@@ -24,7 +27,8 @@ public final class Dashboard implements AutoCloseable {
                 .source("east", east.url())
                 .set("access.proxy.user-header", "X-User")
                 .set("access.proxy.from", "127.0.0.1")
-                .set("access.operators.users", "on-call");
+                .set("access.operators.users", "on-call")
+                .set("access.tokens.script.token", TOKEN);
         settings.accept(rig);
         api = rig.start().api.with("X-User", "reader");
         Wait.until(() -> assertThat(api.list("clusters")).isNotEmpty());

@@ -2,17 +2,22 @@ package io.tidewatch.system.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tidewatch.events.CloudEvent;
+import io.tidewatch.events.Event;
 import io.tidewatch.events.EventType;
+import io.tidewatch.events.Stamp;
 import io.tidewatch.events.Topic;
 import io.tidewatch.settings.SettingsFile;
 import io.tidewatch.stack.Kafka;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -75,6 +80,14 @@ public record TopicProbe(Map<String, Object> config, String prefix) {
         } catch (InterruptedException | ExecutionException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** As the poller of a shard that no real one has. */
+    public void report(Event event) {
+
+        CloudEvent wire = CloudEvent.of(
+                event, "poller-service", UUID.randomUUID(), new Stamp(99, 1, Instant.EPOCH, System.nanoTime()));
+        send(event.type().topic(), 0, wire.data(), wire.headers());
     }
 
     /** Sends each of the topic's last 60 events once more. */
