@@ -286,7 +286,33 @@
         </dependency>
         <dependency>
           <groupId>io.tidewatch</groupId>
+          <artifactId>tidewatch-sandbox-hive</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.tidewatch</groupId>
           <artifactId>tidewatch-sandbox-spark-3.5</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.tidewatch</groupId>
+          <artifactId>tidewatch-sandbox-spark-4.3</artifactId>
           <version>${project.version}</version>
           <type>pom</type>
           <scope>test</scope>

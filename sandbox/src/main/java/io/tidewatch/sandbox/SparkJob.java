@@ -16,7 +16,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** The sandbox's Spark job, and the ways to submit and to steer it. */
-public record SparkJob(Path home, String name, String kind, Path controls) {
+public record SparkJob(Path home, String name, String kind, Path controls, String version) {
     private static final List<String> OPENS = Stream.of(
                     "java.lang", "java.lang.invoke", "java.net", "java.nio", "java.util", "sun.nio.ch")
             .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
@@ -24,7 +24,12 @@ public record SparkJob(Path home, String name, String kind, Path controls) {
 
     /** {@code kind} is dstream or structured. */
     public static SparkJob in(Path home, Path directory, String name, String kind) throws IOException {
-        return new SparkJob(home, name, kind, Files.createTempDirectory(directory, "spark-" + name + "-"));
+        return new SparkJob(home, name, kind, Files.createTempDirectory(directory, "spark-" + name + "-"), "3.5");
+    }
+
+    /** {@code other} is 3.5 or 4.3. */
+    public SparkJob on(String other) {
+        return new SparkJob(home, name, kind, controls, other);
     }
 
     /** Writes one of the files that steer it. */
@@ -39,6 +44,7 @@ public record SparkJob(Path home, String name, String kind, Path controls) {
     public JavaProcess local(int port, Map<String, String> more) {
         Map<String, String> settings =
                 new TreeMap<>(Map.of("spark.master", "local[1]", "spark.ui.port", Integer.toString(port)));
+        settings.put("spark.sql.shuffle.partitions", "1");
         settings.put("spark.sql.warehouse.dir", controls.resolve("warehouse").toString());
         settings.putAll(more);
         return submit(settings, List.of(), Map.of(), libraries(), "", () -> Ports.accepts(port));
@@ -81,7 +87,7 @@ public record SparkJob(Path home, String name, String kind, Path controls) {
     }
 
     private String libraries() {
-        return HadoopSite.classPath(home, "spark-3.5");
+        return HadoopSite.classPath(home, "spark-" + version);
     }
 
     private JavaProcess submit(

@@ -28,16 +28,7 @@ public final class SteeredJob {
         Path controls = Path.of(arguments[1]);
         JavaSparkContext spark = new JavaSparkContext(new SparkConf());
         if (arguments[0].equals("structured")) {
-            SparkSession.builder()
-                    .getOrCreate()
-                    .readStream()
-                    .format("rate")
-                    .load()
-                    .writeStream()
-                    .queryName("ticks")
-                    .format("noop")
-                    .start()
-                    .awaitTermination();
+            SteeredQuery.run(SparkSession.builder().getOrCreate(), controls);
         } else if (arguments.length > 2) {
             stream(spark, controls, arguments[2]).awaitTermination();
         } else {
@@ -47,23 +38,44 @@ public final class SteeredJob {
     }
 
     private static JavaStreamingContext stream(JavaSparkContext spark, Path controls, String output) {
+        String metastore = spark.getConf().get("spark.hadoop.hive.metastore.uris", "");
         JavaStreamingContext streaming = new JavaStreamingContext(spark, Durations.seconds(1));
         streaming
                 .queueStream(new ArrayDeque<JavaRDD<Integer>>(), true, spark.parallelize(List.of(1), 1))
                 .foreachRDD(batch -> {
                     batch.foreach(number -> touch(output, "executor"));
                     touch(output, "driver");
-                    if (Files.exists(controls.resolve("sleep"))) {
-                        Thread.sleep(Long.parseLong(Files.readString(controls.resolve("sleep"))));
+                    if (!metastore.isEmpty()) {
+                        askTheMetastore(metastore);
                     }
-                    if (Files.exists(controls.resolve("fail"))) {
-                        String message = Files.readString(controls.resolve("fail"));
-                        Files.delete(controls.resolve("fail"));
-                        throw new IOException(message);
-                    }
+                    sleepOrFail(controls);
                 });
         streaming.start();
         return streaming;
+    }
+
+    static void sleepOrFail(Path controls) throws IOException, InterruptedException {
+        if (Files.exists(controls.resolve("sleep"))) {
+            Thread.sleep(Long.parseLong(Files.readString(controls.resolve("sleep"))));
+        }
+        if (Files.exists(controls.resolve("fail"))) {
+            String message = Files.readString(controls.resolve("fail"));
+            Files.delete(controls.resolve("fail"));
+            throw new IOException(message);
+        }
+    }
+
+    /** With Hive's own client, over a new connection. Only Spark 3.5's jars have it here. */
+    private static void askTheMetastore(String uris) throws Exception {
+        Class<?> type = Class.forName("org.apache.hadoop.hive.conf.HiveConf");
+        Configuration hive = (Configuration) type.getConstructor().newInstance();
+        hive.set("hive.metastore.uris", uris);
+        hive.setBoolean("hive.metastore.sasl.enabled", true);
+        Object client = Class.forName("org.apache.hadoop.hive.metastore.HiveMetaStoreClient")
+                .getConstructor(type)
+                .newInstance(hive);
+        client.getClass().getMethod("getAllDatabases").invoke(client);
+        client.getClass().getMethod("close").invoke(client);
     }
 
     /** Over a new connection, since only that checks the token. */
