@@ -230,6 +230,7 @@ components:
                   error: { type: [string, "null"] }
             operated: { type: boolean, description: The operator manages it. }
             labels: { type: object, description: Those of its Kubernetes resources. Absent if there are none. }
+            driverPod: { type: [string, "null"], description: Present for a Spark application. }
     Crashes:
       type: [object, "null"]
       description: How often YARN or Kubernetes has started the JobManager or driver again, and when a poller saw that.
@@ -323,6 +324,10 @@ components:
             plugin: { enum: [working, quiet, null], description: Present if it has the JobManager plugin. }
             version: { type: [string, "null"], description: "Of Flink, such as 1.20.5." }
             resubmitsItsJob: { type: boolean, description: Present for an application without high availability. }
+            uncoveredTokens:
+              type: array
+              description: The tokens from its submission that its grant does not replace. Absent if there are none.
+              items: { $ref: "#/components/schemas/TokenTimes" }
         observedAt: { $ref: "#/components/schemas/Time" }
     ClusterMissed:
       type: object
@@ -534,6 +539,8 @@ components:
               inputRate: { type: number }
               processingRate: { type: number }
               latencyMs: { type: integer }
+              watermark: { $ref: "#/components/schemas/OptionalTime" }
+              stateBytes: { type: integer }
         failedQueries:
           type: array
           description: The queries that ended with an error, and have not been started again.
@@ -545,6 +552,30 @@ components:
               error: { type: string }
               since: { $ref: "#/components/schemas/Time" }
               trace: { type: [string, "null"], description: The whole text of `error`. Only the first three queries have it. }
+        queryRuns:
+          type: array
+          description: The latest start of each query. What is not known is left out.
+          items:
+            type: object
+            properties:
+              name: { type: string }
+              id: { type: string, description: The same after a restart only if the query has found its checkpoint. }
+              runId: { type: string }
+              status: { enum: [running, stopped, failed] }
+              since: { $ref: "#/components/schemas/Time" }
+              batchId: { type: [integer, "null"], description: Of the last batch that has finished. }
+              location: { type: [string, "null"], description: "Of its checkpoint, as the Spark plugin tells it." }
+              replacedId: { type: [string, "null"], description: The id that a query of this name had in this driver before. }
+              batches:
+                type: [object, "null"]
+                description: Those of this start that the driver still lists.
+                properties:
+                  firstId: { type: integer }
+                  firstAt: { $ref: "#/components/schemas/Time" }
+                  runningMs: { type: integer, description: "How long the unfinished one has run, or 0." }
+                  longestMs: { type: [integer, "null"] }
+                  intervalMs: { type: [integer, "null"], description: The shortest time between two starts. }
+        checkpointRoot: { type: [string, "null"], description: "A DStream's checkpoint directory, or the one that holds a directory for each query." }
     Batch:
       type: object
       properties:
@@ -644,6 +675,16 @@ components:
                   order: { enum: [EARLIER, LATER, CONCURRENT] }
                   ids: { $ref: "#/components/schemas/CheckpointIds" }
                   snapshots: { $ref: "#/components/schemas/Snapshots" }
+        queries:
+          type: [array, "null"]
+          description: Null unless it is a Spark stream.
+          items:
+            type: object
+            properties:
+              name: { type: string }
+              id: { type: string }
+              location: { type: [string, "null"] }
+              resumedAfter: { type: [integer, "null"], description: The last batch before its latest start. }
     CheckpointIds:
       type: object
       description: The checkpoint ids that a run may have written.
@@ -741,6 +782,15 @@ components:
       properties:
         path: { type: string }
         observedAt: { $ref: "#/components/schemas/Time" }
+    TokenTimes:
+      type: object
+      properties:
+        kind: { type: string }
+        service: { type: string }
+        issuedAt: { $ref: "#/components/schemas/Time" }
+        renewedAt: { $ref: "#/components/schemas/OptionalTime" }
+        expiresAt: { $ref: "#/components/schemas/OptionalTime" }
+        endsAt: { $ref: "#/components/schemas/Time" }
     TokenReport:
       type: object
       properties:
@@ -748,15 +798,7 @@ components:
         action: { enum: [obtained, renewed, replaced, failed] }
         tokens:
           type: array
-          items:
-            type: object
-            properties:
-              kind: { type: string }
-              service: { type: string }
-              issuedAt: { $ref: "#/components/schemas/Time" }
-              renewedAt: { $ref: "#/components/schemas/OptionalTime" }
-              expiresAt: { $ref: "#/components/schemas/OptionalTime" }
-              endsAt: { $ref: "#/components/schemas/Time" }
+          items: { $ref: "#/components/schemas/TokenTimes" }
         failures: { type: integer, description: How many attempts in a row have failed. }
         cause: { type: [string, "null"] }
         observedAt: { $ref: "#/components/schemas/Time" }

@@ -8,7 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>tidewatch-spark-plugin</artifactId>
-  <description>Carries a grant's tokens into a running Spark application.</description>
+  <description>Carries a grant's tokens into a running Spark application, and tells its checkpoint locations.</description>
 
   <properties>
     <maven.compiler.release>8</maven.compiler.release>
@@ -91,6 +91,12 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.dropwizard.metrics</groupId>
+      <artifactId>metrics-core</artifactId>
+      <version>4.2.19</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -38,6 +38,7 @@ public record CheckRequested(
      * @param from the run's start by the JobManager's clock. {@code until} is a little after its end.
      * @param checkpointRoot from the cluster's settings
      * @param endSeenAt when it had surely ended, by Tidewatch's clock
+     * @param queries null unless it is a Spark stream
      */
     public record Traces(
             UUID runId,
@@ -49,7 +50,8 @@ public record CheckRequested(
             Snapshots snapshots,
             @Nullable String checkpointRoot,
             @Nullable Instant endSeenAt,
-            @Nullable DirectoryUse use) {
+            @Nullable DirectoryUse use,
+            @Nullable List<Query> queries) {
         public Traces {
             requireNonNull(runId, "runId");
             requireNonNull(jobId, "jobId");
@@ -65,7 +67,20 @@ public record CheckRequested(
         }
     }
 
-    /** {@code origin} is the path that the run was restored from, until that has been read. */
+    /** A query of Structured Streaming. {@code resumedAfter} is the last batch before its latest start. */
+    public record Query(
+            String name,
+            String id,
+            @Nullable String location,
+            @Nullable Long resumedAfter) {
+        public Query {
+            requireNonNull(name, "name");
+            requireNonNull(id, "id");
+            location = location == null ? null : Masking.ofPath(location);
+        }
+    }
+
+    /** {@code origin} is the path that the run was restored from, until that has been read. For Spark it is empty: each query has its own. */
     public record Watch(@Nullable String origin, boolean operators) {}
 
     public CheckRequested {

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param unsubmitted its FlinkSessionJobs that should run, and that the operator has not submitted
  * @param operated the operator manages it
  * @param labels of its FlinkDeployment, its Service and the pods of its JobManager
+ * @param driverPod null unless it is a Spark application. {@code name} is then the application's, which its later pods have too.
  */
 public record Deployment(
         String namespace,
@@ -32,7 +33,8 @@ public record Deployment(
         boolean rolledBack,
         List<SessionJob> unsubmitted,
         boolean operated,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> labels) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> labels,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String driverPod) {
     private static final int MAX_SESSION_JOBS = 100;
 
     /**
@@ -73,5 +75,6 @@ public record Deployment(
                         .limit(MAX_SESSION_JOBS)
                         .toList();
         labels = JobLabels.bounded(labels);
+        driverPod = driverPod == null ? null : Text.name(driverPod);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param plugin null if it does not have the JobManager plugin
  * @param version of its engine. Null if it has not said.
  * @param resubmitsItsJob it is an application without high availability, so each new JobManager starts the job as it was deployed
+ * @param uncoveredTokens those from its submission that its grant does not replace
  */
 @RecordBuilder
 public record Setup(
@@ -29,7 +31,8 @@ public record Setup(
         boolean hidesOutcome,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Plugin plugin,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String version,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean resubmitsItsJob)
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean resubmitsItsJob,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<TokenTimes> uncoveredTokens)
         implements SetupBuilder.With {
     /** Whether the signals of the JobManager plugin arrive. */
     public enum Plugin {
@@ -51,6 +54,7 @@ public record Setup(
 
     public Setup {
         requireNonNull(tokenSupply, "tokenSupply");
+        uncoveredTokens = uncoveredTokens == null ? List.of() : List.copyOf(uncoveredTokens);
         version = version == null ? null : Text.name(version);
     }
 }

@@ -1,12 +1,16 @@
 package io.tidewatch.events;
 
+import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,9 +19,21 @@ import org.jspecify.annotations.Nullable;
  * @param batches null unless it uses DStreams
  * @param queries of Structured Streaming. Empty while its metrics are off.
  * @param failedQueries those that ended with an error, and have not been started again
+ * @param queryRuns empty if the driver's page of Structured Streaming is off
+ * @param checkpointRoot from Spark's settings: a DStream's checkpoint directory, or the one that holds a directory for each query
  */
-public record Streaming(@Nullable Batches batches, List<Query> queries, List<FailedQuery> failedQueries) {
+@RecordBuilder
+public record Streaming(
+        @Nullable Batches batches,
+        List<Query> queries,
+        List<FailedQuery> failedQueries,
+        List<QueryRun> queryRuns,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String checkpointRoot)
+        implements StreamingBuilder.With {
     private static final int MAX_ITEMS = 20;
+
+    /** Assumed until a query has run enough batches to show its trigger. */
+    private static final Duration LONG_TRIGGER = Duration.ofHours(1);
 
     /**
      * How its DStream batches go.
@@ -76,9 +92,19 @@ public record Streaming(@Nullable Batches batches, List<Query> queries, List<Fai
         }
     }
 
-    /** The rates are rows a second. */
-    public record Query(String name, double inputRate, double processingRate, long latencyMs) {
+    /** The gauges of a query's last batch. The rates are rows a second. */
+    public record Query(
+            String name,
+            double inputRate,
+            double processingRate,
+            long latencyMs,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Instant watermark,
+
+            long stateBytes) {
         public Query {
+            watermark = watermark == null ? null : Times.checked(watermark, "watermark");
             name = Text.name(requireNonNull(name, "name"));
         }
     }
@@ -111,6 +137,57 @@ public record Streaming(@Nullable Batches batches, List<Query> queries, List<Fai
     public Streaming {
         queries = bounded(queries);
         failedQueries = failedQueries == null ? List.of() : bounded(failedQueries);
+        queryRuns = queryRuns == null ? List.of() : bounded(queryRuns);
+        checkpointRoot = checkpointRoot == null || !Text.isPath(checkpointRoot) ? null : Masking.ofPath(checkpointRoot);
+    }
+
+    /** A query that was stopped while others go on has done its work, and is left out. */
+    public List<QueryRun> wantedQueries() {
+        return queryRuns.stream()
+                .filter(query -> query.status() != QueryRun.Status.STOPPED || wasStopped())
+                .toList();
+    }
+
+    /** Whether all of its queries have ended without an error. */
+    public boolean wasStopped() {
+        return !queryRuns.isEmpty() && queryRuns.stream().allMatch(query -> query.status() == QueryRun.Status.STOPPED);
+    }
+
+    /** Empty while all wanted queries run. */
+    public Optional<Instant> downSince() {
+        return wantedQueries().stream()
+                .filter(query -> !query.runs())
+                .map(QueryRun::since)
+                .min(naturalOrder());
+    }
+
+    /** When a query last went on from its checkpoint, by the driver's clock. */
+    public Optional<Instant> resumedAt() {
+        return wantedQueries().stream()
+                .flatMap(query -> Stream.ofNullable(query.batches()))
+                .filter(known -> known.firstId() > 0)
+                .map(QueryRun.Batches::firstAt)
+                .max(naturalOrder());
+    }
+
+    /** How long records may wait for the next batch of a healthy query. */
+    public Duration longestTrigger() {
+        return wantedQueries().stream()
+                .map(query -> Optional.ofNullable(query.batches())
+                        .map(QueryRun.Batches::intervalMs)
+                        .map(Duration::ofMillis)
+                        .orElse(LONG_TRIGGER))
+                .max(naturalOrder())
+                .orElse(LONG_TRIGGER);
+    }
+
+    /** By the plugin, or else by {@code configured}, in which {query} is the query's name, or else by Spark's settings. */
+    public Optional<String> locationOf(QueryRun query, Optional<String> configured) {
+        return Optional.ofNullable(query.location())
+                .or(() -> configured.map(pattern -> pattern.replace("{query}", query.name())))
+                .or(() -> Optional.ofNullable(checkpointRoot)
+                        .filter(unused -> query.hasAName())
+                        .map(root -> root + "/" + query.name()));
     }
 
     private static <T> List<T> bounded(List<T> items) {

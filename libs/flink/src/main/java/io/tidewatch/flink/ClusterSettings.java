@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.events.Setup;
+import io.tidewatch.events.TokenTimes;
 import io.tidewatch.events.Uploads;
 import io.tidewatch.replies.Reply;
 import java.util.List;
@@ -73,7 +74,8 @@ public record ClusterSettings(Map<String, String> values) {
                 deletesItself(),
                 hasPlugin() ? Setup.Plugin.QUIET : null,
                 release.version(),
-                isApplication() && !isHighlyAvailable());
+                isApplication() && !isHighlyAvailable(),
+                TokenTimes.fromPlugin(values.getOrDefault("tidewatch.uncovered", "")));
     }
 
     /** Whether they name the JobManager plugin. Only its signals show that it works. */

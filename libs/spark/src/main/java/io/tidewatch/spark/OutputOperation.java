@@ -30,7 +30,7 @@ public record OutputOperation(int id, String name, long durationMs, List<Integer
             return new Span(millis(job, "submissionTime"), millis(job, "completionTime"));
         }
 
-        private static long millis(JsonNode job, String field) {
+        static long millis(JsonNode job, String field) {
             try {
                 return TIME.parse(Reply.text(job, field), Instant::from).toEpochMilli();
             } catch (DateTimeException | ArithmeticException e) {

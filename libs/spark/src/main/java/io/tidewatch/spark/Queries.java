@@ -1,13 +1,15 @@
 package io.tidewatch.spark;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import io.tidewatch.events.Flow;
 import io.tidewatch.events.Streaming;
 import io.tidewatch.replies.Reply;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What a driver tells of Structured Streaming, which has no route of its own. */
 public final class Queries {
@@ -17,6 +19,12 @@ public final class Queries {
     private static final Pattern OF_A_QUERY = Pattern.compile("(?m)^runId = [\\w-]{36}\\s+batch = ");
     private static final String PREFIX = ".driver.spark.streaming.";
     private static final String LATENCY = ".latency";
+
+    private static final String LOCATIONS = ".CheckpointPlugin.locations";
+
+    /** A wrong timestamp can put a watermark past the times that an event takes. */
+    private static final long LAST_WATERMARK =
+            Instant.parse("9000-01-01T00:00:00Z").toEpochMilli();
 
     private Queries() {}
 
@@ -41,22 +49,28 @@ public final class Queries {
                         query.substring(query.indexOf(PREFIX) + PREFIX.length()),
                         rate(gauges.path(query + ".inputRate-total")),
                         rate(gauges.path(query + ".processingRate-total")),
-                        Reply.count(gauges.path(query + LATENCY).path("value"))))
+                        Reply.count(gauges.path(query + LATENCY).path("value")),
+                        watermark(gauges.path(query + ".eventTime-watermark")),
+                        Reply.count(gauges.path(query + ".states-usedBytes").path("value"))))
                 .toList();
     }
 
-    /**
-     * The gauges show only each query's last batch. A rate of 0 there does not prove that nothing was read between two
-     * readings, so it never counts as a source that ran dry.
-     */
-    public static Flow flow(List<Streaming.Query> queries, Instant at) {
-        if (queries.isEmpty()) {
-            return Flow.unknown(at);
-        }
-        double rate = queries.stream().mapToDouble(Streaming.Query::inputRate).sum();
-        long delayMs =
-                queries.stream().mapToLong(Streaming.Query::latencyMs).max().orElseThrow();
-        return Flow.unknown(at).withRecordsPerSecond(rate).withWatermarkLagMs(delayMs);
+    /** From the same reply: the checkpoint locations that the Spark plugin tells, by the query's id. */
+    public static Map<String, String> locations(byte[] metrics) {
+        return Reply.parse(metrics)
+                .path("gauges")
+                .propertyStream()
+                .filter(gauge -> gauge.getKey().endsWith(LOCATIONS))
+                .flatMap(gauge -> gauge.getValue().path("value").asText().lines())
+                .map(line -> line.split(" ", 2))
+                .filter(pair -> pair.length == 2)
+                .collect(toMap(pair -> pair[0], pair -> pair[1], (first, again) -> first));
+    }
+
+    /** It is 0 for a query without one. */
+    private static @Nullable Instant watermark(JsonNode gauge) {
+        long millis = gauge.path("value").asLong();
+        return millis > 0 ? Instant.ofEpochMilli(Math.min(millis, LAST_WATERMARK)) : null;
     }
 
     /** It is NaN for a batch that took no time. */

@@ -57,16 +57,6 @@ class RealRepliesTest {
     }
 
     @Test
-    void theFlowOfQueriesIsTheirInputAndTheLongestLatency() {
-        List<Streaming.Query> queries =
-                List.of(new Streaming.Query("a", 10, 50, 900), new Streaming.Query("b", 5, 50, 100));
-
-        assertThat(Queries.flow(queries, Instant.EPOCH))
-                .isEqualTo(new Flow(
-                        Instant.EPOCH, 15.0, null, null, 900L, null, null, false, List.of(), null, null, null));
-    }
-
-    @Test
     void jobsThatOverlapCountOnce() {
         Map<Integer, OutputOperation.Span> jobs = Map.of(
                 1,
@@ -136,14 +126,14 @@ class RealRepliesTest {
 
     @Test
     void aQueryThatFailedIsToldFromOneThatWasStoppedOrStartedAgain() {
-        assertThat(FailedQueries.fromPage(file("3.5.9/streaming-query.html"), Instant.EPOCH))
+        assertThat(FailedQueries.fromPage(QueryRow.readAll(file("3.5.9/streaming-query.html")), Instant.EPOCH))
                 .satisfiesExactly(
                         unnamed -> assertThat(unnamed.name() + " " + unnamed.error())
                                 .isEqualTo(
                                         "871f4c75-8c20-40c7-b4ca-bcf1d4fe2eb9 java.lang.IllegalStateException: Boom on the driver"),
                         named -> assertThat(named.name() + " " + named.error())
                                 .isEqualTo("orders java.lang.RuntimeException: Bad <row> & more"));
-        assertThat(FailedQueries.fromPage(file("3.5.9/streaming-query.html"), Instant.EPOCH)
+        assertThat(FailedQueries.fromPage(QueryRow.readAll(file("3.5.9/streaming-query.html")), Instant.EPOCH)
                         .get(1)
                         .trace())
                 .contains("Lost task", "Bad <row> & more");
@@ -152,7 +142,7 @@ class RealRepliesTest {
                 .containsExactly("orders");
         assertThat(FailedQueries.fromJobs(reply("4.3.0/structured-jobs"), Instant.EPOCH))
                 .isEmpty();
-        assertThatThrownBy(() -> FailedQueries.fromPage("<html>Log in</html>".getBytes(UTF_8), Instant.EPOCH))
+        assertThatThrownBy(() -> QueryRow.readAll("<html>Log in</html>".getBytes(UTF_8)))
                 .isInstanceOf(BadReplyException.class);
     }
 

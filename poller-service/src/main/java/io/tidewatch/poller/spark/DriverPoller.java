@@ -1,11 +1,18 @@
 package io.tidewatch.poller.spark;
 
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.ClusterReached;
 import io.tidewatch.events.JobChanged;
 import io.tidewatch.events.JobReport;
 import io.tidewatch.events.JobState;
+import io.tidewatch.events.QueryRun;
 import io.tidewatch.events.Setup;
+import io.tidewatch.events.Snapshot;
+import io.tidewatch.events.Snapshots;
+import io.tidewatch.events.Streaming;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.poller.engine.ClusterRequests;
 import io.tidewatch.poller.engine.PollScheduler;
@@ -16,7 +23,9 @@ import io.tidewatch.spark.SparkApplication;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -27,7 +36,10 @@ import org.jspecify.annotations.Nullable;
 final class DriverPoller implements PollScheduler.Listener<SparkApplication> {
     private static final Logger LOG = Logger.getLogger(DriverPoller.class);
 
-    private record Conf(Setup setup, Map<String, String> labels) {}
+    private record Conf(
+            Setup setup,
+            Map<String, String> labels,
+            @Nullable String checkpointRoot) {}
 
     private final Cluster cluster;
     private final ClusterRequests requests;
@@ -72,7 +84,9 @@ final class DriverPoller implements PollScheduler.Listener<SparkApplication> {
             detailsDue = Instant.EPOCH;
         }
         StreamReader current = stream;
-        publish(current);
+        if (!announced) {
+            publish(current);
+        }
         if (!loop.now().isBefore(detailsDue)) {
             detailsDue = Instant.MAX;
             current.read().compose(unused -> readConf(current)).onComplete(done -> detailsRead(current, done.cause()));
@@ -85,11 +99,15 @@ final class DriverPoller implements PollScheduler.Listener<SparkApplication> {
     }
 
     private Future<Optional<Conf>> readConf(StreamReader current) {
-        return conf != null || current.latest() == null
+        Streaming streaming = current.latest();
+        return conf != null || streaming == null
                 ? Future.succeededFuture(Optional.empty())
                 : requests.find(
                                 current.application().path(Environment.ROUTE),
-                                body -> new Conf(Environment.read(body), Environment.labels(body)))
+                                body -> new Conf(
+                                        Environment.read(body),
+                                        Environment.labels(body),
+                                        Environment.checkpointRoot(body, streaming.batches() != null)))
                         .onSuccess(read -> {
                             if (current.equals(stream) && read.isPresent()) {
                                 conf = read.get();
@@ -119,12 +137,18 @@ final class DriverPoller implements PollScheduler.Listener<SparkApplication> {
         String jobId = application.id().equals(cluster.id())
                 ? application.id() + "_" + application.attempt()
                 : application.id();
+        Streaming streaming = current.latest();
+        if (streaming != null && conf != null) {
+            streaming = streaming.withCheckpointRoot(conf.checkpointRoot());
+        }
         Vitals vitals = Vitals.UNKNOWN
-                .withStreaming(current.latest())
+                .withStreaming(streaming)
+                .withCheckpoints(streaming == null ? null : sizeAndDuration(streaming))
                 .withFlow(current.flow())
                 .withLabels(conf == null ? null : conf.labels());
         JobReport report = JobReport.of(jobId, application.name(), JobState.RUNNING, application.startedAt(), null)
-                .withVitals(vitals);
+                .withVitals(vitals)
+                .withSnapshots(streaming == null ? null : snapshots(streaming, jobId));
         if (!report.equals(published)) {
             events.add(new JobChanged(cluster, report, loop.now(), 0));
             published = report;
@@ -134,5 +158,46 @@ final class DriverPoller implements PollScheduler.Listener<SparkApplication> {
                     cluster, Set.of(jobId), true, null, conf == null ? null : conf.setup(), loop.now()));
             announced = true;
         }
+    }
+
+    /** Each batch commits a checkpoint. Of several queries, the first that has finished a batch since the last report counts. */
+    private @Nullable Snapshots snapshots(Streaming streaming, String jobId) {
+        Optional<JobReport> last =
+                Optional.ofNullable(published).filter(report -> report.jobId().equals(jobId));
+        List<QueryRun> before = last.map(report -> report.vitals().streaming())
+                .map(Streaming::queryRuns)
+                .orElse(List.of());
+        return streaming.queryRuns().stream()
+                .filter(query -> query.batchId() != null
+                        && before.stream()
+                                .noneMatch(known -> known.id().equals(query.id())
+                                        && Objects.equals(known.batchId(), query.batchId())))
+                .min(comparing(QueryRun::name))
+                .map(query -> new Snapshots(
+                        new Snapshot(
+                                Snapshot.Kind.CHECKPOINT,
+                                requireNonNull(query.batchId()),
+                                streaming.locationOf(query, Optional.empty()).orElse(null),
+                                loop.now(),
+                                false),
+                        null,
+                        null))
+                .or(() -> last.map(JobReport::snapshots))
+                .orElse(null);
+    }
+
+    private static Vitals.@Nullable Checkpoints sizeAndDuration(Streaming streaming) {
+        List<Streaming.Query> gauges = streaming.queries();
+        return gauges.isEmpty()
+                ? null
+                : new Vitals.Checkpoints(
+                        gauges.stream().mapToLong(Streaming.Query::stateBytes).sum(),
+                        gauges.stream()
+                                .mapToLong(Streaming.Query::latencyMs)
+                                .max()
+                                .orElseThrow(),
+                        0,
+                        null,
+                        null);
     }
 }

@@ -1,5 +1,6 @@
 package io.tidewatch.poller.spark;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import io.tidewatch.events.Flow;
@@ -11,6 +12,8 @@ import io.tidewatch.spark.BatchList;
 import io.tidewatch.spark.FailedQueries;
 import io.tidewatch.spark.OutputOperation;
 import io.tidewatch.spark.Queries;
+import io.tidewatch.spark.QueryExecutions;
+import io.tidewatch.spark.QueryRow;
 import io.tidewatch.spark.SparkApplication;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -35,6 +38,8 @@ final class StreamReader {
     private final Supplier<Duration> metricsInterval;
     private final Supplier<Instant> clock;
     private final Instant since;
+    private final QueryTracker tracker = new QueryTracker();
+
     private boolean hasPage;
     private @Nullable Streaming latest;
     private @Nullable Flow flow;
@@ -100,30 +105,54 @@ final class StreamReader {
                 .compose(any -> any ? readQueries() : Future.succeededFuture());
     }
 
+    private record Metrics(List<Streaming.Query> gauges, Map<String, String> locations) {}
+
     /** The servlet can be turned off, and the application still streams. */
     private Future<Streaming> readQueries() {
-        return requests.get(Queries.METRICS_PATH, Queries::read)
-                .andThen(read -> updateFlow(Queries.flow(read.succeeded() ? read.result() : List.of(), clock.get())))
-                .otherwise(latest == null ? List.of() : latest.queries())
-                .compose(queries -> readFailures().map(failed -> latest = new Streaming(null, queries, failed)));
+        Streaming before = requireNonNullElse(latest, new Streaming(null, List.of(), List.of(), List.of(), null));
+        return requests.get(Queries.METRICS_PATH, body -> new Metrics(Queries.read(body), Queries.locations(body)))
+                .otherwise(new Metrics(before.queries(), Map.of()))
+                .compose(metrics -> readPage(metrics.locations(), before)
+                        .otherwise(before)
+                        .map(read -> {
+                            // Each reading is published, so that the rules look at the backlog of a query that stands
+                            // still too.
+                            flow = tracker.flow(metrics.gauges(), clock.get());
+                            return latest = read.withQueries(metrics.gauges())
+                                    .withFailedQueries(withKnownTimes(read.failedQueries(), before));
+                        }));
+    }
+
+    private Future<Streaming> readPage(Map<String, String> locations, Streaming before) {
+        Instant now = clock.get();
+        return requests.get(QueryRow.PAGE_PATH, QueryRow::readAll)
+                .onSuccess(read -> hasPage = true)
+                .compose(rows -> readExecutions(rows)
+                        .map(executions -> before.withQueryRuns(
+                                        tracker.update(rows, executions.orElse(null), locations, now))
+                                .withFailedQueries(FailedQueries.fromPage(rows, now))))
+                .recover(unread -> hasPage
+                        ? Future.failedFuture(unread)
+                        : requests.get(
+                                application.path(Queries.JOBS_ROUTE),
+                                jobs -> before.withFailedQueries(FailedQueries.fromJobs(jobs, now))));
+    }
+
+    private Future<Optional<Map<String, QueryExecutions>>> readExecutions(List<QueryRow> rows) {
+        return tracker.needsExecutions(rows)
+                ? requests.find(application.path(QueryExecutions.ROUTE), QueryExecutions::read)
+                        .otherwise(Optional.empty())
+                : Future.succeededFuture(Optional.empty());
     }
 
     /** A failure that is known keeps its time, also if the query was started again and failed again meanwhile. */
-    private Future<List<FailedQuery>> readFailures() {
-        List<FailedQuery> before = latest == null ? List.of() : latest.failedQueries();
-        Instant now = clock.get();
-        return requests.get(FailedQueries.PAGE_PATH, page -> FailedQueries.fromPage(page, now))
-                .onSuccess(read -> hasPage = true)
-                .recover(unread -> hasPage
-                        ? Future.failedFuture(unread)
-                        : requests.get(application.path(Queries.JOBS_ROUTE), jobs -> FailedQueries.fromJobs(jobs, now)))
-                .map(failed -> failed.stream()
-                        .map(query -> before.stream()
-                                .filter(known -> known.name().equals(query.name()))
-                                .findFirst()
-                                .orElse(query))
-                        .toList())
-                .otherwise(before);
+    private static List<FailedQuery> withKnownTimes(List<FailedQuery> failed, Streaming before) {
+        return failed.stream()
+                .map(query -> before.failedQueries().stream()
+                        .filter(known -> known.name().equals(query.name()))
+                        .findFirst()
+                        .orElse(query))
+                .toList();
     }
 
     /**
@@ -144,7 +173,8 @@ final class StreamReader {
         return fresh.map(time -> split(time).onSuccess(operations -> splits.put(time, operations)))
                 .orElseGet(Future::succeededFuture)
                 .otherwiseEmpty()
-                .map(unused -> latest = new Streaming(batches.withOperations(splits), List.of(), List.of()));
+                .map(unused ->
+                        latest = new Streaming(batches.withOperations(splits), List.of(), List.of(), List.of(), null));
     }
 
     private Future<List<Streaming.Operation>> split(Instant batch) {
