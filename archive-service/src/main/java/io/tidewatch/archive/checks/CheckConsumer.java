@@ -10,6 +10,7 @@ import io.tidewatch.archive.storage.AllowListStorage;
 import io.tidewatch.archive.storage.Storage;
 import io.tidewatch.archive.storage.StorageResolver;
 import io.tidewatch.events.CheckRequested;
+import io.tidewatch.events.Event;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Text;
 import io.tidewatch.service.CurrentSettings;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -76,9 +78,11 @@ final class CheckConsumer {
     private CheckQueues.Key keyOf(CheckRequested request) {
         Set<Location> fileSystems = Stream.of(request.run(), request.earlier())
                 .filter(Objects::nonNull)
-                .flatMap(run -> Stream.concat(
-                        run.directory().stream(),
-                        run.snapshots().newestFirst().stream().map(Snapshot::path)))
+                .flatMap(run -> run.queries() != null
+                        ? run.queries().stream().map(CheckRequested.Query::location)
+                        : Stream.concat(
+                                run.directory().stream(),
+                                run.snapshots().newestFirst().stream().map(Snapshot::path)))
                 .filter(Objects::nonNull)
                 .flatMap(path -> storages.fileSystemOf(path).stream())
                 .collect(toSet());
@@ -89,21 +93,27 @@ final class CheckConsumer {
         if (clock.instant().isAfter(request.deadline())) {
             return;
         }
-        RestoreCheck check = new RestoreCheck(storages.ofSource(request.source()), clock.instant());
+        Storage storage = storages.ofSource(request.source());
+        // The thread does not wait for a broker, so that one that hangs holds up no other check.
+        var unused = QueryCheck.holderIn(request)
+                .map(holder -> new QueryCheck(storage, brokers, request, holder, clock.instant()).answer())
+                .orElseGet(() -> checkFlink(storage, request))
+                .thenAccept(answer -> publisher.offer(answer, request.id()))
+                .exceptionally(bug -> {
+                    LOG.error("A bug stopped a check", bug);
+                    return null;
+                });
+    }
+
+    private CompletableFuture<Event> checkFlink(Storage storage, CheckRequested request) {
+        RestoreCheck check = new RestoreCheck(storage, clock.instant());
         RestoreCheck.Result found = check.check(request);
         metrics.counter(
                         "tidewatch.checks",
                         "status",
                         found.answer().status().name().toLowerCase(Locale.ROOT))
                 .increment();
-        // The thread does not wait for a broker, so that one that hangs holds up no other check.
-        var unused = new DataCheck(check, brokers, request, found)
-                .answer()
-                .thenAccept(answer -> publisher.offer(answer, request.id()))
-                .exceptionally(bug -> {
-                    LOG.error("A bug stopped a check", bug);
-                    return null;
-                });
+        return new DataCheck(check, brokers, request, found).answer();
     }
 
     /** Logs in, connects and loads Flink's reader at the start, because that takes seconds and would delay the first alert. */

@@ -191,7 +191,7 @@ final class Comparison {
             why.append(" Retention has passed the snapshot's offsets in ")
                     .append(named("topic", passedTopics))
                     .append(".");
-            if (replay > 0) {
+            if (replay > 0 && state.hasStartMode()) {
                 why.append(
                                 " If the source's start mode is latest or a timestamp, Flink also skips what is still there, which makes up to ")
                         .append(records(lost + skippedToo()))

@@ -11,12 +11,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param splits where each partition is read on. Of two sources that read one partition, the one that is further behind.
  * @param unreadable why a part of it could not be read
+ * @param hasStartMode a restore goes to the source's start mode where an offset is gone, as Flink's does
  */
 public record KafkaState(
         Map<TopicPartition, Split> splits,
         Set<Transaction> transactions,
-        @Nullable String unreadable) {
-    public static final KafkaState NONE = new KafkaState(Map.of(), Set.of(), null);
+        @Nullable String unreadable,
+        boolean hasStartMode) {
+    public static final KafkaState NONE = new KafkaState(Map.of(), Set.of(), null, true);
 
     /** {@code stop} is the first offset that is not read, for a bounded source. */
     public record Split(long next, long stop) {}

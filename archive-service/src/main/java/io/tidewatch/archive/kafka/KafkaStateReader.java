@@ -75,7 +75,7 @@ public final class KafkaStateReader {
     }
 
     public KafkaState state() {
-        return new KafkaState(splits, transactions, unreadable);
+        return new KafkaState(splits, transactions, unreadable, true);
     }
 
     /** Flink starts the compressed part after the stream's header, and ends a frame before each element. */

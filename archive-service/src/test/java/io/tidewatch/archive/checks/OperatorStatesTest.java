@@ -43,7 +43,8 @@ class OperatorStatesTest {
                 .isEqualTo(new KafkaState(
                         Map.of(new TopicPartition("orders", 0), split, new TopicPartition("orders", 1), split),
                         Set.of(new Transaction("orders-tx-0-88", 846, (short) 0)),
-                        null));
+                        null,
+                        true));
         assertThat(current.splits().values()).extracting(Split::next).containsExactly(50L, 50L);
         assertThat(current.transactions())
                 .containsExactlyInAnyOrder(

@@ -196,7 +196,8 @@ final class RandomHistory implements Storage {
                 reported(run),
                 "hdfs://lake/checkpoints",
                 end,
-                new DirectoryUse(layout == Layout.FLAT, true, ids(run), others));
+                new DirectoryUse(layout == Layout.FLAT, true, ids(run), others),
+                null);
     }
 
     /**

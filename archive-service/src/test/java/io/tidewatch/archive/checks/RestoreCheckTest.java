@@ -284,6 +284,7 @@ class RestoreCheckTest {
                 new Snapshots(old, null, null),
                 null,
                 null,
+                null,
                 null);
         assertVerified(check(Snapshots.NONE, earlier), "chk-5", true);
         checkpoint(1, 1, new byte[0]);
@@ -368,7 +369,7 @@ class RestoreCheckTest {
 
     private CheckAnswered check(Snapshots reported, CheckRequested.Traces earlier) {
         var run = new CheckRequested.Traces(
-                UUID.randomUUID(), JOB, state, end, START, until, reported, "file:" + root, endSeenAt, use);
+                UUID.randomUUID(), JOB, state, end, START, until, reported, "file:" + root, endSeenAt, use, null);
         return new RestoreCheck(storage, now)
                 .check(new CheckRequested(
                         UUID.randomUUID(), "east", run, earlier, false, START, START, List.of(), null))

@@ -24,7 +24,8 @@ class ComparisonTest {
     private static final KafkaState STATE = new KafkaState(
             Map.of(ORDERS, new KafkaState.Split(100, Long.MAX_VALUE)),
             Set.of(new KafkaState.Transaction("tx-7", 5, (short) 0)),
-            null);
+            null,
+            true);
     private static final TransactionStatus COMMITTED = transaction(TransactionState.COMPLETE_COMMIT, 0);
 
     private static Log log(long start, long end) {

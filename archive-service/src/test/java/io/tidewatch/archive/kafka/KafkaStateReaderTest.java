@@ -83,7 +83,7 @@ class KafkaStateReaderTest {
 
             assertThat(written.read(KafkaStateReader.SOURCE))
                     .as("seed " + seed)
-                    .isEqualTo(new KafkaState(splits, Set.of(), null));
+                    .isEqualTo(new KafkaState(splits, Set.of(), null, true));
             assertThat(cut.read(KafkaStateReader.SOURCE).unreadable())
                     .as("seed " + seed)
                     .isNotNull();

@@ -18,4 +18,17 @@ public interface GrantSettings {
     /** The ResourceManager's user, for the submission settings that are printed. */
     @WithDefault("yarn")
     String yarnUser();
+
+    Optional<Hive> hive();
+
+    /** A Hive metastore, as the jobs' hive-site.xml names it. */
+    interface Hive {
+        List<Location> uris();
+
+        /** The metastore's own. _HOST stands for the host in each URI. */
+        String principal();
+
+        /** hive.metastore.token.signature, if the jobs set that. */
+        Optional<String> signature();
+    }
 }

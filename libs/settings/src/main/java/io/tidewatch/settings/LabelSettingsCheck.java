@@ -36,7 +36,12 @@ record LabelSettingsCheck(Settings settings, SettingsCheck check) {
         String key = check.named("jobs", name);
         match(key, jobs.match());
         given(key, jobs.labels());
-        check.require(!jobs.labels().isEmpty() || jobs.runbook().isPresent(), key, "needs .labels or .runbook");
+        check.require(
+                !jobs.labels().isEmpty()
+                        || jobs.runbook().isPresent()
+                        || jobs.checkpointLocation().isPresent(),
+                key,
+                "needs .labels, .runbook or .checkpoint-location");
         check.require(
                 jobs.runbook()
                         .map(url -> url.matches("https?://[^\\s<>|\"]{1,1000}"))

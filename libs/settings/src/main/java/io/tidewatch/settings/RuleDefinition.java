@@ -49,7 +49,7 @@ public enum RuleDefinition {
     DATA_SKEW(INFO, duration(AFTER, "15m"), duration(WARM_UP, "15m")),
     DEPLOYMENT_ROLLED_BACK(INFO),
     DRIVER_BOUND(WARNING, number(PERCENT, 50, 99)),
-    DRIVER_ENDED(INFO),
+    DRIVER_ENDED(WARNING, duration(AFTER, "2m")),
     JARS_NOT_PERSISTENT(INFO),
     JARS_VANISHED(WARNING),
     JOB_DUPLICATED(WARNING, duration(AFTER, "5m")),
@@ -76,6 +76,7 @@ public enum RuleDefinition {
     NO_RESTORE_POINT(INFO),
     /** Most drivers exit, which is job-failed, or start the query again. */
     QUERY_FAILED(CRITICAL, duration(AFTER, "60s")),
+    QUERY_STALLED(CRITICAL, duration(AFTER, "15m")),
     RECOVERY_FAILED(CRITICAL),
     RESTART_LOOP(CRITICAL, number(COUNT, 3, RuleDefinition.MAX_RESTARTS), duration(WITHIN, "10m")),
     RESTORED_FROM_OLD(WARNING, duration(OLDER_BY, "10m")),

@@ -81,6 +81,9 @@ public interface Settings {
 
         /** Text, since an {@link HttpUrl} drops the anchor. */
         Optional<String> runbook();
+
+        /** Of a Spark query that does not tell it. {query} stands for the query's name. */
+        Optional<Location> checkpointLocation();
     }
 
     /** A Kafka cluster that the matching jobs read or write. */

@@ -135,6 +135,18 @@ final class SettingsCheck {
                         == 1,
                 key + ".file",
                 "is another grant's too");
+        grant.hive().ifPresent(hive -> {
+            require(
+                    hive.uris().stream()
+                            .allMatch(uri -> uri.scheme().equals("thrift")
+                                    && uri.authority().matches("[\\w.-]+:\\d{1,5}")),
+                    key + ".hive.uris",
+                    "must be like thrift://metastore:9083");
+            require(
+                    hive.principal().matches("[^\\s/@]+/[^\\s/@]+(@[^\\s/@]+)?"),
+                    key + ".hive.principal",
+                    "must be like hive/_HOST@EXAMPLE.COM");
+        });
     }
 
     private void archives() {

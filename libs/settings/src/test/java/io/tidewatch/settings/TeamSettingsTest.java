@@ -39,7 +39,7 @@ class TeamSettingsTest {
             jobs.a.labels: { team: [a, b] }                                           | jobs.a.labels.team must be one value
             jobs.a.labels: { 'my team': a }                                           | needs a key of at most 100
             jobs.a.labels: { team: }                                                  | jobs.a.labels.team has no value
-            jobs.a.match.job: x                                                       | jobs.a needs .labels or .runbook
+            jobs.a.match.job: x                                                       | jobs.a needs .labels, .runbook or
             jobs.a.runbook: 'javascript:alert(1)'                                     | jobs.a.runbook must be a URL
             gauge-labels: [team, source]                                              | gauge-labels must be keys
             access.limited-operators.a.users: ana                                     | limited-operators.a.labels is required
