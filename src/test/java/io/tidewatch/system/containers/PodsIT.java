@@ -63,9 +63,10 @@ class PodsIT {
                 extraVolumeMounts: [{ name: state, mountPath: /state, readOnly: true }]
                 settings:
                   access: { anonymous: operator }
+                  metrics-interval: 10s
                   restore-points: { filesystems: ["file:/state"] }
                   sources:
-                    k8s: { type: kubernetes, namespaces: [flink], plugin: { token: %s } }
+                    k8s: { type: kubernetes, namespaces: [flink], logs: true, plugin: { token: %s } }
                     # So seldom that a job ends between two polls.
                     native: { type: kubernetes, namespaces: [native], poll-interval: 20s }
                   alerts:
@@ -243,6 +244,33 @@ class PodsIT {
         Lab.await(() -> assertThat(hook.about(job.name())).isNotEmpty());
         assertThat(hook.about(job.name()).get(0).alert().path("severity").asText())
                 .isEqualTo("critical");
+    }
+
+    @Test
+    void aSparkDriverIsFoundAndItsFailureIsAPageWithItsCauseAndItsDeletionIsNone() throws Exception {
+        SparkInPods failing = new SparkInPods("flink", "clicks", state);
+        SparkInPods deleted = new SparkInPods("flink", "views", state);
+        for (SparkInPods job : List.of(failing, deleted)) {
+            job.submit();
+        }
+        for (String name : List.of("clicks", "views")) {
+            Lab.await(() ->
+                    assertThat(TIDEWATCH.list("runs?job=" + name)).anyMatch(run -> run.hasNonNull("lastCheckpoint")));
+        }
+
+        deleted.delete();
+        failing.fail("Connection refused");
+
+        Lab.await(() -> assertThat(hook.withUpdatesAbout("clicks")).last().satisfies(message -> {
+            assertThat(message.alert().path("diagnosis").toString()).contains("Connection refused");
+            assertThat(message.alert().at("/restorePoint/status").asText()).isEqualTo("verified");
+            assertThat(message.alert().at("/labels/team").asText()).isEqualTo("web");
+        }));
+        Thread.sleep(QUIET.toMillis());
+        assertThat(hook.told("clicks")).containsExactly("job-failed firing");
+        assertThat(hook.told("views")).isEmpty();
+        assertThat(TIDEWATCH.list("runs?job=views").get(0).path("state").asText())
+                .isEqualTo("CANCELED");
     }
 
     @Test

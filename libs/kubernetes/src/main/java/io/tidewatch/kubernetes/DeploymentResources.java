@@ -50,7 +50,8 @@ record DeploymentResources(
                 operated.filter(OperatorStatus::isRolledBack).isPresent(),
                 waitingJobs.stream().map(job -> sessionJob(job, waited, now)).toList(),
                 operated.isPresent(),
-                labels(pods, before));
+                labels(pods, before),
+                null);
     }
 
     /** A JobManager's pod is gone just when its team must be told, so the labels are kept until there is another. */

@@ -38,6 +38,8 @@ public final class Kubernetes implements AutoCloseable {
     private final KubernetesClient client;
     private final List<ResourceWatch<Service>> services = new ArrayList<>();
     private final List<ResourceWatch<Pod>> pods;
+    private final List<ResourceWatch<Pod>> driverPods;
+    private final Drivers drivers;
     private final List<ResourceWatch<GenericKubernetesResource>> deployments;
     private final List<ResourceWatch<GenericKubernetesResource>> sessionJobs;
 
@@ -51,6 +53,8 @@ public final class Kubernetes implements AutoCloseable {
         Stream.concat(Stream.of(FLINK_SERVICES), settings.selector().stream())
                 .forEach(selector -> services.addAll(watch("services", Need.ALWAYS, client.services(), selector)));
         this.pods = watch("pods", Need.ALWAYS, client.pods(), "component=jobmanager");
+        this.driverPods = watch("pods", Need.ALWAYS, client.pods(), DriverPod.SELECTOR);
+        this.drivers = new Drivers(source, settings);
         this.deployments = watchOperators("FlinkDeployment", "flinkdeployments", Need.IF_INSTALLED);
         // A role that was written for 0.1.0 lacks this right.
         this.sessionJobs = watchOperators("FlinkSessionJob", "flinksessionjobs", Need.IF_ALLOWED);
@@ -109,27 +113,34 @@ public final class Kubernetes implements AutoCloseable {
         ClusterResources resources = new ClusterResources(
                 current(services, faults, now),
                 current(pods, faults, now),
-                deletedPods(),
+                deleted(pods),
                 current(deployments, faults, now),
                 current(sessionJobs, faults, now));
+        List<Pod> ofDrivers = current(driverPods, faults, now);
         if (!faults.isEmpty()) {
             warning().ifPresent(faults::add);
             throw new IOException(String.join(". ", faults));
         }
-        return resources.clusters(source, settings, known, now);
+        return Stream.concat(
+                        resources.clusters(source, settings, known, now).stream(),
+                        drivers.clusters(ofDrivers, known.keySet(), now).stream())
+                .toList();
     }
 
     /** For a cluster that the last listing no longer had. */
     public synchronized Ending endingOf(Deployment gone, Instant now) {
+        if (gone.driverPod() != null) {
+            return Drivers.endingOf(gone, current(driverPods, new HashSet<>(), now), deleted(driverPods), now);
+        }
         return PodExit.of(
                 gone,
-                Stream.concat(current(pods, new HashSet<>(), now).stream(), deletedPods().stream())
+                Stream.concat(current(pods, new HashSet<>(), now).stream(), deleted(pods).stream())
                         .toList(),
                 now);
     }
 
-    private List<Pod> deletedPods() {
-        return pods.stream().flatMap(watch -> watch.deleted().stream()).toList();
+    private static List<Pod> deleted(List<ResourceWatch<Pod>> watches) {
+        return watches.stream().flatMap(watch -> watch.deleted().stream()).toList();
     }
 
     /** It asks nothing yet, and needs no watch. */
@@ -160,7 +171,7 @@ public final class Kubernetes implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        Stream.of(services, pods, deployments, sessionJobs)
+        Stream.of(services, pods, driverPods, deployments, sessionJobs)
                 .flatMap(List::stream)
                 .forEach(ResourceWatch::close);
         client.close();

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts the restarts of a JobManager's container, and the evictions of its pod. */
 final class PodCrashes {
-    private static final String MAIN_CONTAINER = "flink-main-container";
+    private static final List<String> MAIN_CONTAINERS = List.of("flink-main-container", "spark-kubernetes-driver");
 
     private PodCrashes() {}
 
@@ -37,14 +37,14 @@ final class PodCrashes {
                 .orElse(before);
     }
 
-    /** Flink names its container. In a hand-written manifest it is usually the first, and sidecars follow. */
+    /** Flink and Spark name their container. In a hand-written manifest it is usually the first, and sidecars follow. */
     static Optional<ContainerStatus> mainContainer(Pod pod) {
         List<ContainerStatus> all =
                 pod.getStatus() == null ? List.of() : pod.getStatus().getContainerStatuses();
         Stream<String> first = Stream.ofNullable(pod.getSpec())
                 .flatMap(spec -> spec.getContainers().stream().limit(1))
                 .map(container -> container.getName());
-        return Stream.concat(Stream.of(MAIN_CONTAINER), first)
+        return Stream.concat(MAIN_CONTAINERS.stream(), first)
                 .flatMap(name -> all.stream().filter(container -> name.equals(container.getName())))
                 .findFirst();
     }

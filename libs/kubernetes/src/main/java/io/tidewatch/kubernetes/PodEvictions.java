@@ -33,10 +33,7 @@ final class PodEvictions {
     static Crashes addDeleted(Crashes crashes, List<Pod> listed, List<Pod> deleted, Instant now) {
         List<PodCondition> evictions = Stream.concat(listed.stream(), deleted.stream())
                 .filter(pod -> pod.isMarkedForDeletion() && pod.getStatus() != null && !isEvicted(pod))
-                .flatMap(pod -> pod.getStatus().getConditions().stream())
-                .filter(condition -> "DisruptionTarget".equals(condition.getType())
-                        && "True".equals(condition.getStatus())
-                        && condition.getLastTransitionTime() != null)
+                .flatMap(PodEvictions::disruptions)
                 .sorted(Comparator.comparing(PodCondition::getLastTransitionTime))
                 .toList();
         Crashes counted = crashes;
@@ -45,14 +42,22 @@ final class PodEvictions {
             if (notEvicted(listed).stream()
                     .noneMatch(pod -> !pod.isMarkedForDeletion()
                             && ClusterResources.createdAt(pod).isBefore(at))) {
-                counted = counted.afterEviction(
-                        at,
-                        "Evicted: " + eviction.getReason() + ". "
-                                + Objects.requireNonNullElse(eviction.getMessage(), ""),
-                        now);
+                counted = counted.afterEviction(at, reason(eviction), now);
             }
         }
         return counted;
+    }
+
+    static Stream<PodCondition> disruptions(Pod pod) {
+        return Stream.ofNullable(pod.getStatus())
+                .flatMap(status -> status.getConditions().stream())
+                .filter(condition -> "DisruptionTarget".equals(condition.getType())
+                        && "True".equals(condition.getStatus())
+                        && condition.getLastTransitionTime() != null);
+    }
+
+    static String reason(PodCondition disruption) {
+        return "Evicted: " + disruption.getReason() + ". " + Objects.requireNonNullElse(disruption.getMessage(), "");
     }
 
     private static boolean isEvicted(Pod pod) {

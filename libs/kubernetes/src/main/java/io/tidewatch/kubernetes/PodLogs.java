@@ -60,6 +60,22 @@ public final class PodLogs {
                 reader);
     }
 
+    /** Returns false if the pod is gone. An operator gives the next driver's pod the same name. */
+    public boolean ofDriver(Consumer<Log> reader) throws IOException {
+        return read(
+                client
+                        .pods()
+                        .inNamespace(deployment.namespace())
+                        .withField("metadata.name", deployment.driverPod())
+                        .list()
+                        .getItems()
+                        .stream()
+                        .filter(pod -> new DriverPod(pod).is(deployment))
+                        .findFirst(),
+                false,
+                reader);
+    }
+
     /** Returns false if the cluster has no such pod. Its id is the pod's name, or else starts with the pod's address. */
     public boolean ofTaskManager(String id, Consumer<Log> reader) throws IOException {
         Map<String, String> field = id.contains(":")

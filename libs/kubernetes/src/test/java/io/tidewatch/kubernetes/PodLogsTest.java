@@ -87,7 +87,8 @@ class PodLogsTest {
                         false,
                         List.of(),
                         false,
-                        Map.of()),
+                        Map.of(),
+                        null),
                 timeout);
     }
 

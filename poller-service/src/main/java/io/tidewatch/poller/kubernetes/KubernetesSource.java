@@ -30,7 +30,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jboss.logging.Logger;
 
-/** The Flink clusters of one Kubernetes cluster. A listing reads the cache that the watches keep up to date. */
+/** The Flink clusters and Spark drivers of one Kubernetes cluster. A listing reads the cache that the watches keep up to date. */
 public final class KubernetesSource implements Source {
     private static final Logger LOG = Logger.getLogger(KubernetesSource.class);
 
@@ -78,7 +78,8 @@ public final class KubernetesSource implements Source {
     @Override
     public ClusterConnection connection(Cluster cluster) {
         return cluster.address().isEmpty()
-                ? FixedConnection.none("it has no Service")
+                ? FixedConnection.none(
+                        cluster.engine().equals(Cluster.SPARK) ? "its pod has not started" : "it has no Service")
                 : new FixedConnection(new Endpoint(client, cluster.address(), Optional.empty())::get, pollInterval);
     }
 
@@ -87,6 +88,14 @@ public final class KubernetesSource implements Source {
     public void fetchLogs(LogsRequested request, FoundLogs found) {
         Cluster cluster = request.cluster();
         PodLogs pods = kubernetes.logsOf(cluster);
+        if (cluster.engine().equals(Cluster.SPARK)) {
+            found.attempt(FoundLogs.DRIVER, () -> {
+                if (!pods.ofDriver(log -> found.add(FoundLogs.DRIVER, log.name(), log.exited(), log.text()))) {
+                    throw noPod();
+                }
+            });
+            return;
+        }
         Optional<FlinkLogs> flink = Optional.of(cluster.address())
                 .filter(address -> !address.isEmpty())
                 .map(address -> new FlinkLogs(new Endpoint(client, address, Optional.empty()), found));

@@ -16,6 +16,7 @@ import java.util.concurrent.TimeoutException;
 /** Collects the answer to one request for logs. A log that cannot be had stops no other. */
 public final class FoundLogs {
     public static final String JOB_MANAGER = "JobManager";
+    public static final String DRIVER = "Driver";
 
     /** A request has its source's timeout. This also ends the wait for a client that a reload has closed. */
     private static final int MAX_WAIT_SECONDS = 120;

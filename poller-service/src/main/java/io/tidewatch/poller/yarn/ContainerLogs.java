@@ -52,7 +52,7 @@ record ContainerLogs(
     void fetch(LogsRequested request, FoundLogs found) {
         String application = request.cluster().id();
         boolean spark = request.cluster().engine().equals(Cluster.SPARK);
-        String master = spark ? "Driver" : FoundLogs.JOB_MANAGER;
+        String master = spark ? FoundLogs.DRIVER : FoundLogs.JOB_MANAGER;
         List<String> files = spark ? List.of("stdout", "stderr") : filesOf("jobmanager");
         found.attempt(master, () -> {
             for (Attempt attempt : wanted(attempts(application), request.crashed())) {

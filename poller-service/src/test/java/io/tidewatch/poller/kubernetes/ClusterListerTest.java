@@ -23,7 +23,7 @@ class ClusterListerTest {
 
     private static Cluster half(String name, String owner, Phase phase) {
         Deployment deployment =
-                new Deployment("flink", name, NOW, phase, null, owner, null, false, List.of(), false, Map.of());
+                new Deployment("flink", name, NOW, phase, null, owner, null, false, List.of(), false, Map.of(), null);
         return new Cluster("k8s/flink/" + name, "k8s", Cluster.FLINK, "", null, deployment);
     }
 
