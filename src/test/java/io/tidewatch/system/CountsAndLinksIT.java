@@ -100,8 +100,8 @@ class CountsAndLinksIT {
                 {"id": "k8s/shop/basket", "source": "k8s", "engine": "flink", "address": "http://basket-rest.shop:8081",
                  "deployment": {"namespace": "shop", "name": "basket", "createdAt": "%s", "phase": "STEADY"}}
                 """.formatted(now), Cluster.class);
-        Vitals query = Vitals.UNKNOWN.withStreaming(
-                new Streaming(null, List.of(new Streaming.Query("sessions", 120, 900, 250)), List.of()));
+        Vitals query = Vitals.UNKNOWN.withStreaming(new Streaming(
+                null, List.of(new Streaming.Query("sessions", 120, 900, 250, null, 0)), List.of(), List.of(), null));
         Map.of(
                         "ledger",
                         new Cluster("application_1_0001", "lake", Cluster.FLINK, "http://jm", yarn, null),

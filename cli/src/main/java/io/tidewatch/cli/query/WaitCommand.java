@@ -137,6 +137,10 @@ public final class WaitCommand extends ApiCommand implements Callable<Integer> {
                 .filter(other -> other.hasNonNull("lastSnapshot"))
                 .findFirst()
                 .orElseThrow(() -> new CommandException("no earlier run of this job has left a snapshot"));
+        if (run.hasNonNull("streaming")) {
+            requireTheSameQueryIds(before, run);
+            return;
+        }
         String origin = run.path("origin").asText("");
         String reported = before.at("/lastSnapshot/path").asText("");
         if (isSame(origin, reported)) {
@@ -156,6 +160,20 @@ public final class WaitCommand extends ApiCommand implements Callable<Integer> {
             throw new CommandException(
                     Text.oneLine("the run started " + (origin.isEmpty() ? "without state" : "from " + origin)
                             + ", and the run before it left " + found));
+        }
+    }
+
+    /** A Spark query keeps its id only in its checkpoint. */
+    private static void requireTheSameQueryIds(JsonNode before, JsonNode run) {
+        for (JsonNode earlier : before.at("/streaming/queryRuns")) {
+            if (earlier.path("status").asText().equals("stopped")
+                    && !run.at("/streaming/queryRuns").findValues("name").contains(earlier.path("name"))) {
+                continue;
+            }
+            if (!run.at("/streaming/queryRuns").findValues("id").contains(earlier.path("id"))) {
+                throw new CommandException(Text.oneLine(
+                        "query " + earlier.path("name").asText() + " has not resumed from its checkpoint"));
+            }
         }
     }
 

@@ -2,7 +2,6 @@ package io.tidewatch.notification.fleet;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tidewatch.events.Application;
 import io.tidewatch.events.ArchiveIngested;
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.ClusterEnded;
@@ -210,11 +209,11 @@ public final class FleetUpdater {
         fleet.liveRuns(event.key())
                 .forEach(run -> fleet.put(run.endedAs(
                         Endings.report(run.report(), state, ending), onOurClock.at(), before.answeredAt(), alerts)));
-        Application application = event.cluster().application();
+        JobReport report = Endings.placeholder(event.cluster(), ending).orElse(null);
         // Killing an application that we polled, and that had no job, is only a clean-up.
         boolean noteworthy = state == JobState.FAILED
                 || (ending.outcome() == Ending.Outcome.KILLED && before.confirmation() == null);
-        if (application == null || !noteworthy || fleet.hasRuns(event.key())) {
+        if (report == null || !noteworthy || fleet.hasRuns(event.key())) {
             return;
         }
         Observation seen = new Observation(event.observedAt(), Duration.between(onOurClock.at(), ending.at()), since);
@@ -223,7 +222,7 @@ public final class FleetUpdater {
             fleet.put(adopt(archived.get(), event.cluster(), seen));
             return;
         }
-        JobReport report = Endings.placeholder(event.key(), application, ending);
+
         fleet.add(
                 newRun(Run.firstOf(event.key()), event, report, seen).endedAs(report, onOurClock.at(), null, alerts),
                 since);

@@ -35,7 +35,9 @@ public record Policies(Map<String, RecoveryPolicy> byName, JobNames names, Label
     }
 
     boolean covers(RecoveryPolicy policy, Run run, Cluster cluster) {
-        return policy.covers(attributes(run, cluster, policy.countsTagsOn(cluster.source())));
+        // Spark resumes from its checkpoint by itself, and an order holds Flink's arguments.
+        return cluster.engine().equals(Cluster.FLINK)
+                && policy.covers(attributes(run, cluster, policy.countsTagsOn(cluster.source())));
     }
 
     /** Empty once a reload has taken the run's job out of the recovery's policy. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tidewatch.events.CheckRequested;
 import io.tidewatch.events.CheckpointPaths;
+import io.tidewatch.events.Streaming;
 import io.tidewatch.notification.fleet.clusters.ClusterState;
 import io.tidewatch.notification.fleet.clusters.ClusterStore;
 import io.tidewatch.notification.fleet.runs.RelatedRunStore;
@@ -50,12 +51,12 @@ final class CheckRequests {
     private CheckRequested about(Run run, JobBrokers brokers, boolean survey, Instant now) {
         ClusterState cluster = requireNonNull(clusters.get(run.cluster()));
         CheckRequested.Traces earlier = earlierRun(handle, run)
-                .map(other -> traces(other, new ClusterStore(handle).of(other), now))
+                .map(other -> traces(other, new ClusterStore(handle).of(other), brokers, now))
                 .orElse(null);
         return new CheckRequested(
                 UUID.randomUUID(),
                 cluster.cluster().source(),
-                traces(run, cluster, now),
+                traces(run, cluster, brokers, now),
                 earlier,
                 survey,
                 now,
@@ -71,7 +72,7 @@ final class CheckRequests {
                 : Optional.empty();
     }
 
-    private CheckRequested.Traces traces(Run run, ClusterState cluster, Instant now) {
+    private CheckRequested.Traces traces(Run run, ClusterState cluster, JobBrokers brokers, Instant now) {
         Instant end = run.report().endedAt();
         Instant until = end == null
                 ? null
@@ -88,7 +89,25 @@ final class CheckRequests {
                 run.snapshots(),
                 cluster.checkpointRoot(),
                 end == null ? null : DirectoryUses.endByOurClock(run, end),
-                DirectoryUses.of(run, isFlat(cluster), othersInTheDirectory(run, cluster), now));
+                run.isSparkStream()
+                        ? null
+                        : DirectoryUses.of(run, isFlat(cluster), othersInTheDirectory(run, cluster), now),
+                run.streaming()
+                        .map(streaming -> queries(streaming, brokers.checkpointLocation(run, cluster.cluster())))
+                        .orElse(null));
+    }
+
+    private static List<CheckRequested.Query> queries(Streaming streaming, Optional<String> configured) {
+        return streaming.wantedQueries().stream()
+                .map(query -> new CheckRequested.Query(
+                        query.name(),
+                        query.id(),
+                        streaming.locationOf(query, configured).orElse(null),
+                        Optional.ofNullable(query.batches())
+                                .map(batches -> batches.firstId() - 1)
+                                .filter(id -> id >= 0)
+                                .orElse(null)))
+                .toList();
     }
 
     private Optional<Instant> nextStartUnderItsId(Run run) {

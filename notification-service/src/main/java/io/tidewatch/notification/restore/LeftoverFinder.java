@@ -28,7 +28,9 @@ public record LeftoverFinder(Database database, RestoreChecks checks) {
     public record Found(List<Leftover> leftovers, int unchecked) {}
 
     /** Empty if the archive service does not answer. */
-    public Optional<Found> find(List<Run> ended) {
+    public Optional<Found> find(List<Run> runs) {
+        // The next run of a Spark job uses the same directory.
+        List<Run> ended = runs.stream().filter(run -> !run.isSparkStream()).toList();
         Set<UUID> jobs = ended.stream().map(Run::job).collect(toSet());
         List<Run> users = ended.isEmpty() ? ended : database.read(handle -> possibleUsers(handle, ended));
         Stream<Run> toCheck = Stream.concat(

@@ -1,5 +1,6 @@
 package io.tidewatch.notification.restore;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
 import io.tidewatch.events.CheckAnswered;
@@ -7,6 +8,7 @@ import io.tidewatch.events.RestorePoint;
 import io.tidewatch.events.RestorePointBuilder;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Snapshots;
+import io.tidewatch.events.Streaming;
 import io.tidewatch.events.Text;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.fleet.jobs.DefaultNames;
@@ -24,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** A run's restore point, from what storage was found to hold or, failing that, from what the run reported. */
 public final class RestorePoints {
     private static final String NOT_CHECKED = "Storage was not checked: the archive service has not answered.";
+
+    private static final String SPARK_NOT_CHECKED =
+            "Only the checkpoints of Structured Streaming are checked, and only while its page in the Spark UI is on. A job that has a checkpoint directory resumes from it by itself.";
 
     /** Flink 1.20 added the name claimMode. This older name works from 1.15 to 2.3. */
     private static final String CLAIM = " --restoreMode CLAIM";
@@ -81,18 +86,20 @@ public final class RestorePoints {
             boolean anotherRunIsLive,
             Optional<Run> otherJob,
             List<Run> sameJobId) {
-        Finding finding = find(run, earlier, check);
         boolean mayBeRunning = run.state().isLive() || anotherRunIsLive;
+        Optional<Run> stream = Stream.concat(Stream.of(run), earlier.stream())
+                .filter(Run::isSparkStream)
+                .min(comparing(each -> each.queries().isEmpty()));
+        if (stream.isPresent()) {
+            return ofSpark(stream.get(), check).withMayBeRunning(mayBeRunning);
+        }
+        Finding finding = find(run, earlier, check);
         RestorePointBuilder point = RestorePointBuilder.builder()
                 .status(finding.status())
                 .runId(finding.holder())
-                .checkedAt(
-                        run.isSparkStream()
-                                ? null
-                                : check.map(CheckAnswered::checkedAt).orElse(null))
+                .checkedAt(check.map(CheckAnswered::checkedAt).orElse(null))
                 .mayBeRunning(mayBeRunning)
-                .awaitsCheck(
-                        check.isEmpty() && !run.isSparkStream() && finding.status() == RestorePoint.Status.UNVERIFIED);
+                .awaitsCheck(check.isEmpty() && finding.status() == RestorePoint.Status.UNVERIFIED);
         Snapshot snapshot = finding.snapshot();
         if (snapshot == null || snapshot.path() == null) {
             return point.reason(finding.reason()).build();
@@ -138,6 +145,34 @@ public final class RestorePoints {
                 .build();
     }
 
+    /** Spark resumes by itself, so there is no command. */
+    private static RestorePoint ofSpark(Run run, Optional<CheckAnswered> check) {
+        RestorePointBuilder point = RestorePointBuilder.builder()
+                .status(RestorePoint.Status.UNVERIFIED)
+                .runId(run.id());
+        Streaming streaming = run.streaming().orElseThrow();
+        if (run.queries().isEmpty()) {
+            return point.path(streaming.batches() == null ? null : streaming.checkpointRoot())
+                    .reason(SPARK_NOT_CHECKED)
+                    .build();
+        }
+        Optional<CheckAnswered> answer =
+                check.filter(known -> known.snapshotRunId().equals(run.id()));
+        answer.map(CheckAnswered::snapshot)
+                .or(() -> Optional.ofNullable(run.snapshots().checkpoint())
+                        .filter(reported -> answer.isEmpty() && reported.path() != null))
+                .ifPresent(snapshot -> point.path(snapshot.path())
+                        .kind(snapshot.kind())
+                        .checkpointId(snapshot.checkpointId())
+                        .completedAt(snapshot.completedAt()));
+        return answer.map(known -> point.status(known.status())
+                        .checkedAt(known.checkedAt())
+                        .reason(known.reason())
+                        .data(known.data()))
+                .orElseGet(() -> point.reason(NOT_CHECKED).awaitsCheck(true))
+                .build();
+    }
+
     private static boolean mayHaveWrittenSince(Run later, Optional<CheckAnswered> check) {
         Instant end = later.lifetime().end();
         return end == null
@@ -152,11 +187,7 @@ public final class RestorePoints {
     }
 
     private static Finding find(Run run, Optional<Run> earlier, Optional<CheckAnswered> check) {
-        if (run.isSparkStream()) {
-            String reason =
-                    "Spark's checkpoints are not checked. A job that has a checkpoint directory resumes from it by itself.";
-            return new Finding(RestorePoint.Status.UNVERIFIED, null, run.id(), false, reason);
-        }
+
         if (check.isEmpty()) {
             return reported(run, earlier.orElse(run), NOT_CHECKED);
         }

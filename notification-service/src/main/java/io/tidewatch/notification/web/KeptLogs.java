@@ -70,8 +70,8 @@ public record KeptLogs(Database database, Permissions permissions, Supplier<LogS
         if (state.isArchive()) {
             return "This run is known only from its archive, which has no logs.";
         }
-        return cluster.engine().equals(Cluster.SPARK) && cluster.application() == null
-                ? "Spark's logs can be kept only on YARN."
+        return cluster.engine().equals(Cluster.SPARK) && cluster.application() == null && cluster.deployment() == null
+                ? "Spark's logs can be kept only on YARN and in Kubernetes."
                 : "Logs are off. To keep their last lines at the next failure, set tidewatch.sources."
                         + cluster.source() + ".logs to true.";
     }

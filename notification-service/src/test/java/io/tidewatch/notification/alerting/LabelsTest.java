@@ -59,7 +59,8 @@ class LabelsTest {
                         false,
                         List.of(),
                         false,
-                        labels));
+                        labels,
+                        null));
     }
 
     private static List<String> reached(Timeline timeline) {

@@ -230,7 +230,8 @@ class RecoveryTest extends RecoveryFixture {
                                 false,
                                 List.of(),
                                 true,
-                                Map.of())))
+                                Map.of(),
+                                null)))
                 .live();
         failAndVerify(ORDERS, PATH);
 

@@ -120,7 +120,8 @@ class SomeoneElseTest extends RecoveryFixture {
                 true,
                 List.of(new Uploads.Jar("old", "a.jar", time(-90)), new Uploads.Jar("new", "a.jar", time(-10))),
                 false);
-        timeline.setUp(new Setup(true, Setup.TokenSupply.KEYTAB, true, uploads, false, false, null, null, false));
+        timeline.setUp(
+                new Setup(true, Setup.TokenSupply.KEYTAB, true, uploads, false, false, null, null, false, List.of()));
         timeline.report(ORDERS).report(ORDERS.in(JobState.CANCELED));
         at(20);
         failAndVerify(checkpointed(restored("2", 15, PATH), ROOT + "/2/chk-8"), ROOT + "/2/chk-8");

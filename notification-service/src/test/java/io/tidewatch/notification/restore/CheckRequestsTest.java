@@ -75,7 +75,7 @@ class CheckRequestsTest {
         return timeline.jdbi.withHandle(handle -> CheckRequests.about(
                         handle,
                         new RunStore(handle).candidates(name, null),
-                        new JobBrokers(Map.of(), Duration.ZERO, null, null),
+                        new JobBrokers(Map.of(), Duration.ZERO, null, null, Map.of()),
                         false,
                         time(200))
                 .get(0)

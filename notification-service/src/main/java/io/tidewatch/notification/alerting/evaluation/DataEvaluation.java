@@ -10,6 +10,7 @@ import io.tidewatch.events.Cluster;
 import io.tidewatch.events.DataChecked;
 import io.tidewatch.events.Flow;
 import io.tidewatch.events.Snapshot;
+import io.tidewatch.events.Streaming;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertRecord;
@@ -24,6 +25,7 @@ import io.tidewatch.notification.fleet.clusters.ClusterState;
 import io.tidewatch.notification.fleet.clusters.ClusterStore;
 import io.tidewatch.notification.fleet.health.RunData;
 import io.tidewatch.notification.fleet.health.RunDataStore;
+import io.tidewatch.notification.fleet.history.FlowStore;
 import io.tidewatch.notification.fleet.runs.DeployStore;
 import io.tidewatch.notification.fleet.runs.LineageStore;
 import io.tidewatch.notification.fleet.runs.Run;
@@ -49,6 +51,7 @@ import org.jdbi.v3.core.Handle;
 public record DataEvaluation(Supplier<JobBrokers> brokers, Dispatcher dispatcher) {
     private static final List<DataRule> RULES = Rules.ofKind(DataRule.class);
     private static final Duration LONG_OVERDUE = Duration.ofMinutes(1);
+    private static final Duration BATCH_OVERDUE = Duration.ofSeconds(10);
 
     /** {@code watches} are the checks to ask for, by run id. */
     public record Outcome(AlertChanges alerts, Map<UUID, CheckRequested.Watch> watches) {}
@@ -59,7 +62,10 @@ public record DataEvaluation(Supplier<JobBrokers> brokers, Dispatcher dispatcher
         Stream<UUID> started = changes.runs().values().stream()
                 .filter(run -> run.state().isLive()
                         && changes.changedJobs().contains(run.job())
-                        && (run.origin() != null || (anyBroker && run.hasOwnSnapshot())))
+                        && (run.origin() != null
+                                || (anyBroker
+                                        && (run.hasOwnSnapshot()
+                                                || !run.queries().isEmpty()))))
                 .map(Run::id);
         Stream<UUID> behind = changes.flow().stream()
                 .filter(read -> (anyBroker && read.flow().mayBeBehind())
@@ -82,7 +88,17 @@ public record DataEvaluation(Supplier<JobBrokers> brokers, Dispatcher dispatcher
         return evaluate(handle, known, false, now, (run, before) -> {
             RunData facts = before;
             for (DataChecked check : checks.getOrDefault(run.id(), List.of())) {
-                facts = isNews(facts, check.requestedAt()) ? facts.after(check, seen(run, now)) : facts;
+                facts = isNews(facts, check.requestedAt())
+                        ? facts.after(
+                                check,
+                                run.streaming()
+                                        .map(streaming -> seen(run, streaming, check, now))
+                                        .orElseGet(() -> seen(run, now)))
+                        : facts;
+                if (run.isSparkStream() && check.position() != null) {
+                    new FlowStore(handle)
+                            .setLatestBacklog(run.id(), check.position().data().replayRecords());
+                }
             }
             for (CheckAnswered answer : answers.getOrDefault(run.id(), List.of())) {
                 facts = isNews(facts, answer.requestedAt())
@@ -124,7 +140,32 @@ public record DataEvaluation(Supplier<JobBrokers> brokers, Dispatcher dispatcher
                         .filter(restored -> Objects.equals(restored.path(), run.origin()))
                         .map(Snapshot::completedAt)
                         .map(time -> time.minus(run.clockOffset()))
-                        .orElse(run.lifetime().start()));
+                        .orElse(run.lifetime().start()),
+                false);
+    }
+
+    /** The rate is that of the last batch, so it counts only until the next one is overdue. */
+    private static RunData.Seen seen(Run run, Streaming streaming, DataChecked check, Instant now) {
+        boolean down = streaming.downSince().isPresent();
+        boolean stalled = down
+                || (check.position() != null
+                        && now.isAfter(check.position()
+                                .snapshotAt()
+                                .plus(streaming.longestTrigger().multipliedBy(2))
+                                .plus(longestBatch(streaming))
+                                .plus(BATCH_OVERDUE)));
+        return new RunData.Seen(
+                stalled ? 0 : seen(run, now).rate(),
+                stalled,
+                streaming.resumedAt().orElse(run.lifetime().start()),
+                down);
+    }
+
+    private static Duration longestBatch(Streaming streaming) {
+        return Duration.ofMillis(streaming.queries().stream()
+                .mapToLong(Streaming.Query::latencyMs)
+                .max()
+                .orElse(0));
     }
 
     private Outcome evaluate(

@@ -3,6 +3,7 @@ package io.tidewatch.notification.alerting.evaluation;
 import io.tidewatch.events.CheckRequested;
 import io.tidewatch.events.Flow;
 import io.tidewatch.events.KafkaData;
+import io.tidewatch.events.Streaming;
 import io.tidewatch.notification.fleet.health.RunData;
 import io.tidewatch.notification.fleet.runs.Run;
 import java.time.Duration;
@@ -35,6 +36,13 @@ record DataSchedule(Run run, RunData facts, boolean hasBroker, boolean succeeded
     }
 
     CheckRequested.Watch watch() {
+        if (run.isSparkStream()) {
+            boolean resumed = run.streaming()
+                    .flatMap(Streaming::resumedAt)
+                    .filter(now.minus(RunData.SOON_AFTER_A_RESTORE)::isBefore)
+                    .isPresent();
+            return new CheckRequested.Watch(resumed ? "" : null, false);
+        }
         RunData.Restore restore = facts.restore();
         return new CheckRequested.Watch(
                 awaitsItsRestore() && restore == null ? run.origin() : null, awaitsItsRestore());
@@ -73,7 +81,7 @@ record DataSchedule(Run run, RunData facts, boolean hasBroker, boolean succeeded
         if (!hasBroker
                 || succeeded
                 || (end == null
-                        ? run.snapshots().checkpoint() == null
+                        ? (run.snapshots().checkpoint() == null && run.queries().isEmpty())
                         : (data == null || data.losesRecords() || now.isAfter(end.plus(LONGEST_DOWN))))) {
             return Optional.empty();
         }
@@ -85,8 +93,10 @@ record DataSchedule(Run run, RunData facts, boolean hasBroker, boolean succeeded
                     interval.multipliedBy(AT_REST), Duration.between(end, now).plus(RESTORE_RETRY))));
         }
         boolean soon = safeUntil != null && safeUntil.isBefore(now.plus(Duration.ofHours(3)));
+        // Spark has no gauge that would show a backlog.
         boolean troubled = end == null
                 && (facts.answeredAt() == null
+                        || (data != null && run.isSparkStream())
                         || !run.report().works()
                         || run.report().vitals().stall() != null
                         || facts.brokerFailedAt() != null

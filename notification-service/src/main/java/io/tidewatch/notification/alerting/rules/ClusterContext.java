@@ -44,6 +44,7 @@ public record ClusterContext(
                 || (state.cluster().crashes() != null
                         && !state.cluster().crashes().times().isEmpty())
                 || state.tokenExpiry().isPresent()
+                || state.uncoveredToken().isPresent()
                 || (state.containers() != null && state.containers().rises() > 0);
     }
 

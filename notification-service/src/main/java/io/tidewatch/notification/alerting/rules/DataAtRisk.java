@@ -33,7 +33,7 @@ final class DataAtRisk extends DataRule {
         // On a short-lived topic every job is near the deadline. One that is nearer to the log's end than to its start
         // is not at risk.
         return Optional.ofNullable(run.facts().reading())
-                .filter(reading -> run.run().report().works()
+                .filter(reading -> run.run().downSince().isEmpty()
                         && !data.losesRecords()
                         && !isOvertaken(run)
                         && reading.lagMs() != null
@@ -56,18 +56,19 @@ final class DataAtRisk extends DataRule {
     }
 
     private static Object episodeOfADownRun(Run run) {
-        Instant idleSince = run.health().idleSince();
-        return run.state().isLive() && idleSince != null ? DOWN + " " + idleSince : DOWN;
+        return run.downSince()
+                .filter(unused -> run.state().isLive())
+                .map(since -> DOWN + " " + since)
+                .orElse(DOWN);
     }
 
     /** A job that is being deployed or restarted gets half of the time that is left. One that was stopped a day ago is not coming back. */
     private static boolean isDown(DataContext context, Instant deadline) {
         Run run = context.run();
-        Instant since =
-                run.state().isLive() ? run.health().idleSince() : run.lifetime().end();
+        Instant since = run.downSince().orElse(null);
         if (since == null
                 || context.succeeded()
-                || (run.state() == JobState.FINISHED && run.snapshots().savepoint() == null)) {
+                || (run.state() == JobState.FINISHED && run.snapshots().savepoint() == null && !run.isSparkStream())) {
             return false;
         }
         Duration down = Duration.between(since, context.now());
@@ -112,8 +113,9 @@ final class DataAtRisk extends DataRule {
                         || data.safeUntil()
                                 .isAfter(run.now()
                                         .plus(setting(run, RuleKey.WITHIN).multipliedBy(2))));
-        if (alert.episode().startsWith(DOWN) || !run.run().report().works()) {
-            return !far && !run.run().report().works();
+        boolean down = run.run().downSince().isPresent();
+        if (alert.episode().startsWith(DOWN) || down) {
+            return !far && down;
         }
         return reading == null ? run.facts().leadFellAt() != null : (!far && reading.backlog() > 0);
     }

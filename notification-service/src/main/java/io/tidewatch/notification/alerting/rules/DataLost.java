@@ -1,5 +1,7 @@
 package io.tidewatch.notification.alerting.rules;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.tidewatch.events.KafkaData;
 import io.tidewatch.events.Loss;
 import io.tidewatch.notification.alerting.AlertRecord;
@@ -15,13 +17,16 @@ final class DataLost extends DataRule {
         if (overtaken != null && run.isRecent(overtaken.lastAt())) {
             // One alert a day for as long as it goes on.
             long day = Duration.between(overtaken.firstAt(), overtaken.lastAt()).toDays();
-            return Optional.of(
-                    alert(
-                            run,
-                            "overtaken " + day,
-                            "is losing records to retention",
-                            "Retention has deleted about " + KafkaData.records(overtaken.records())
-                                    + " before the job read them. Flink skips them without an error. Raise the topic's retention.ms now, and then make the job faster."));
+            return Optional.of(alert(
+                    run,
+                    "overtaken " + day,
+                    "is losing records to retention",
+                    "Retention has deleted about " + KafkaData.records(overtaken.records())
+                            + " before the job read them. "
+                            + (run.run().isSparkStream()
+                                    ? "Spark fails, or with failOnDataLoss=false skips them."
+                                    : "Flink skips them without an error.")
+                            + " Raise the topic's retention.ms now, and then make the job faster."));
         }
         return run.facts()
                 .lostAtItsRestore()
@@ -31,7 +36,8 @@ final class DataLost extends DataRule {
                         run,
                         "restored",
                         "lost records at its restore",
-                        "It was restored from " + run.run().origin() + ". " + loss.reason()));
+                        "It was restored from " + requireNonNullElse(run.run().origin(), "its checkpoint") + ". "
+                                + loss.reason()));
     }
 
     /** No later run brings the records back. */

@@ -20,8 +20,8 @@ final class JobLost extends ClusterRule {
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {
         List<Run> lost = cluster.withoutSuccessor(JobState.LOST).stream()
-                .filter(run ->
-                        !run.endedWhileHealthy() || cluster.state().cluster().deployment() != null)
+                .filter(run -> !run.endedWhileHealthy()
+                        || (cluster.state().cluster().deployment() != null && !run.isSparkStream()))
                 .toList();
         Run first = lost.stream().min(comparing(JobLost::noticedAt)).orElse(null);
         boolean comingBack = cluster.state().isWatched() && cluster.phase() != Deployment.Phase.STEADY;

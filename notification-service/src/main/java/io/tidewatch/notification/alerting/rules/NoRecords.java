@@ -1,10 +1,14 @@
 package io.tidewatch.notification.alerting.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidewatch.events.Flow;
 import io.tidewatch.events.JobType;
 import io.tidewatch.events.Severity;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.health.FlowHistory;
+import io.tidewatch.notification.fleet.health.LoadHistory;
+import io.tidewatch.notification.fleet.health.RunData;
 import io.tidewatch.settings.RuleDefinition;
 import io.tidewatch.settings.RuleKey;
 import java.time.Instant;
@@ -21,6 +25,40 @@ final class NoRecords extends RunRule {
 
     @Override
     Optional<AlertRecord> check(RunContext run) {
+        return ofQueries(run).or(() -> ofSources(run));
+    }
+
+    /** Spark's gauges repeat the last batch, so only its checkpoint and its broker show that it reads nothing. */
+    private Optional<AlertRecord> ofQueries(RunContext run) {
+        return recordsWaitSince(run)
+                .filter(since -> run.hasLasted(
+                        since,
+                        run.backlog().orElseThrow().last().at(),
+                        setting(run, RuleKey.AFTER)
+                                .plus(run.streaming().orElseThrow().longestTrigger()),
+                        setting(run, RuleKey.WARM_UP)))
+                .map(since -> alert(
+                                run,
+                                since + " backlog",
+                                "has read no records since " + Wording.time(since),
+                                Wording.count(run.backlog().orElseThrow().last().pendingRecords())
+                                        + " records wait in Kafka, and its query starts no batch. Check the driver's log for a connection or an authorization error.")
+                        .withVariant(AlertRecord.Variant.BACKLOG));
+    }
+
+    private static Optional<Instant> recordsWaitSince(RunContext run) {
+        RunData.Reading reading = run.data().reading();
+        return run.backlog()
+                .map(LoadHistory::backlog)
+                .filter(series -> !run.run().queries().isEmpty()
+                        && reading != null
+                        && reading.rate() == 0
+                        && !series.points().isEmpty())
+                .map(series -> Collections.max(
+                        List.of(series.first().at(), requireNonNull(reading).snapshotAt())));
+    }
+
+    private Optional<AlertRecord> ofSources(RunContext run) {
         FlowHistory history = run.health().flowHistory();
         Instant since = history.noRecordsSince();
         Flow flow = run.flow().orElse(null);
@@ -63,7 +101,9 @@ final class NoRecords extends RunRule {
 
     /** Whether it fires if nothing changes. */
     boolean willFire(RunContext run) {
-        return values(run).enabled() && run.flow().filter(Flow::readsNothing).isPresent() && isUnexpected(run);
+        return values(run).enabled()
+                && (recordsWaitSince(run).isPresent()
+                        || (run.flow().filter(Flow::readsNothing).isPresent() && isUnexpected(run)));
     }
 
     /** A batch job's sources finish long before it does. */
@@ -89,6 +129,9 @@ final class NoRecords extends RunRule {
     /** Until it reads again. The advice also gives way to the alert about a backlog. */
     @Override
     boolean staysOpen(RunContext run, AlertRecord alert) {
+        if (!run.run().queries().isEmpty()) {
+            return recordsWaitSince(run).isPresent();
+        }
         boolean replaced =
                 alert.variant() == null && check(run).map(AlertRecord::variant).isPresent();
         return !replaced && run.flow().filter(Flow::readsRecords).isEmpty();

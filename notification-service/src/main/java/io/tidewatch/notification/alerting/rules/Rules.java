@@ -46,6 +46,7 @@ public final class Rules {
                     new NoRecords(),
                     new NoRestorePoint(),
                     new QueryFailed(),
+                    new QueryStalled(),
                     new RecoveryFailed(),
                     new RestartLoop(),
                     new RestoredFromOld(),

@@ -73,7 +73,7 @@ public record RunContext(
     }
 
     Optional<Streaming> streaming() {
-        return Optional.ofNullable(run.report().vitals().streaming());
+        return run.streaming();
     }
 
     Optional<Streaming.Batches> batches() {
@@ -123,9 +123,11 @@ public record RunContext(
         return run.state() == JobState.FAILING && isEnabled(RuleDefinition.JOB_FAILED);
     }
 
-    /** Whether its records stand still for a reason that a critical rule tells. */
+    /** Whether its records stand still for a reason that a critical rule tells, or because its queries were stopped. */
     boolean standsStill() {
         return hasAnOutsideCause()
+                || streaming().flatMap(Streaming::downSince).isPresent()
+                || (QueryStalled.slowQueries(run).findAny().isPresent() && isEnabled(RuleDefinition.QUERY_STALLED))
                 || (run.report().vitals().isStalledBy(Cause.Finding.SUBTASK_BLOCKED)
                         && isEnabled(RuleDefinition.CHECKPOINTS_STALLED));
     }

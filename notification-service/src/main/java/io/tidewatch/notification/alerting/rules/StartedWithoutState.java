@@ -2,6 +2,7 @@ package io.tidewatch.notification.alerting.rules;
 
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.Loss;
+import io.tidewatch.events.QueryRun;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.fleet.runs.Run;
 import java.time.Duration;
@@ -17,6 +18,13 @@ final class StartedWithoutState extends RestoreRule {
     @Override
     Optional<AlertRecord> check(JobContext job) {
         Run run = job.newest();
+        if (run.isSparkStream()) {
+            return run.queries().stream()
+                    .filter(query -> run.state().isLive())
+                    .flatMap(query -> withANewId(job, query).stream())
+                    .findFirst()
+                    .filter(unused -> !job.accepts(Loss.NO_STATE));
+        }
         Instant workingSince = run.health().quietSince();
         boolean empty = run.report().snapshots() != null
                 && run.origin() == null
@@ -42,6 +50,27 @@ final class StartedWithoutState extends RestoreRule {
                                 + run.report().jobId()
                                 + " was not restored from it. If that is a mistake, cancel the new run and restore that path.",
                         List.of(left.run())));
+    }
+
+    /** A query keeps its id only in its checkpoint. */
+    private Optional<AlertRecord> withANewId(JobContext job, QueryRun query) {
+        Run run = job.newest();
+        return Optional.ofNullable(query.replacedId())
+                .or(() -> job.runs().stream()
+                        .filter(run::follows)
+                        .flatMap(earlier -> earlier.queries().stream())
+                        .filter(earlier -> earlier.name().equals(query.name()))
+                        .findFirst()
+                        .filter(earlier -> earlier.batchId() != null)
+                        .map(QueryRun::id))
+                .filter(id -> !id.equals(query.id()))
+                .map(id -> alert(
+                        job,
+                        "started query " + query.name() + " without its checkpoint",
+                        ("The query had the id %s, and now has %s. So its checkpoint was deleted, or its checkpointLocation has changed. It has lost its state,"
+                                        + " and has skipped or repeated records. If that is a mistake, stop it and give it the old checkpoint.")
+                                .formatted(id, query.id()),
+                        List.of(run)));
     }
 
     /** A JobManager that crashes again and again loses its run each time. That is one alert, until a run is restored. */

@@ -20,8 +20,9 @@ final class StateGrowing extends RunRule {
     /** Both limits are multiplied by {@code factor}. */
     private Optional<AlertRecord> overLimits(RunContext run, double factor) {
         long bytes = run.checkpoints().map(Vitals.Checkpoints::bytes).orElse(0L);
-        String fix =
-                "State that is never cleared grows until checkpoints time out. Give it a time to live: table.exec.state.ttl in SQL, StateTtlConfig in code.";
+        String fix = run.run().isSparkStream()
+                ? "State that is never cleared grows until the executors run out of memory. Give the query a watermark, or its state a timeout."
+                : "State that is never cleared grows until checkpoints time out. Give it a time to live: table.exec.state.ttl in SQL, StateTtlConfig in code.";
         return run.health()
                 .sizeADayAgo()
                 .filter(then -> bytes > factor * setting(run, RuleKey.MEGABYTES) * Wording.MEGABYTE)

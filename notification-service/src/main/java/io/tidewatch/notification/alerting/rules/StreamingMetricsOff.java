@@ -11,7 +11,8 @@ final class StreamingMetricsOff extends RunRule {
         return run.streaming()
                 .filter(streaming -> streaming.batches() == null
                         && streaming.queries().isEmpty()
-                        && streaming.failedQueries().isEmpty())
+                        && streaming.failedQueries().isEmpty()
+                        && !streaming.wasStopped())
                 .map(streaming -> alert(run, "settings", problem, "Set spark.sql.streaming.metricsEnabled=true."));
     }
 

@@ -1,6 +1,10 @@
 package io.tidewatch.notification.alerting.rules;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import io.tidewatch.events.Application;
+import io.tidewatch.events.Text;
 import io.tidewatch.events.TokenReport;
 import io.tidewatch.events.TokenTimes;
 import io.tidewatch.notification.alerting.AlertChanges;
@@ -15,6 +19,30 @@ import java.util.stream.Stream;
 final class TokenExpiring extends ClusterRule implements GrantRule {
     @Override
     Stream<AlertRecord> check(ClusterContext cluster) {
+        return Stream.concat(withoutAGrant(cluster), uncovered(cluster));
+    }
+
+    private Stream<AlertRecord> uncovered(ClusterContext cluster) {
+        List<Run> live = cluster.liveRuns();
+        return cluster.state().uncoveredToken().stream()
+                .filter(token ->
+                        !live.isEmpty() && cluster.clock().hasReached(lastQuarter(token.issuedAt(), token.endsAt())))
+                .map(token -> alert(
+                        cluster,
+                        cluster.id(),
+                        Wording.jobs(live) + " on " + cluster.id() + " can fail from " + Wording.time(token.endsAt())
+                                + ", when the " + token.kind() + " expires",
+                        Text.message(
+                                "Its grant does not cover "
+                                        + requireNonNull(cluster.state().setup()).uncoveredTokens().stream()
+                                                .map(each ->
+                                                        each.kind() + " (until " + Wording.time(each.endsAt()) + ")")
+                                                .collect(joining(", "))
+                                        + ". For HDFS or a metastore, add filesystems or hive to the grant. For another service, submit the job again before then."),
+                        live));
+    }
+
+    private Stream<AlertRecord> withoutAGrant(ClusterContext cluster) {
         Application application = cluster.state().cluster().application();
         List<Run> live = cluster.liveRuns();
         return cluster.state().tokenExpiry().stream()
@@ -31,7 +59,8 @@ final class TokenExpiring extends ClusterRule implements GrantRule {
 
     @Override
     boolean staysOpen(ClusterContext cluster, AlertRecord alert) {
-        return cluster.state().tokenExpiry().isPresent();
+        return cluster.state().tokenExpiry().isPresent()
+                || cluster.state().uncoveredToken().isPresent();
     }
 
     @Override

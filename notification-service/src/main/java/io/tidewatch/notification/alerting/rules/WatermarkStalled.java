@@ -41,6 +41,14 @@ final class WatermarkStalled extends RunRule {
             return Optional.empty();
         }
         Flow.HeldWatermark held = flow.heldWatermark();
+        if (run.run().isSparkStream()) {
+            return Optional.of(alert(
+                    run,
+                    episode(history),
+                    "has had a stalled watermark since " + Wording.time(since) + ", in query " + held.source(),
+                    "The query gets records, and its watermark stays at %s. Look for timestamps that stand still, or for one that was far in the future."
+                            .formatted(Wording.time(requireNonNull(flow.watermark())))));
+        }
         long aheadMs = -requireNonNullElse(flow.watermarkLagMs(), 0L);
         if (aheadMs > 0) {
             return Optional.of(inTheFuture(run, history, held, Duration.ofMillis(aheadMs)));

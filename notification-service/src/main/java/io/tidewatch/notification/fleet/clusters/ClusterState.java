@@ -1,5 +1,7 @@
 package io.tidewatch.notification.fleet.clusters;
 
+import static java.util.Comparator.comparing;
+
 import io.soabase.recordbuilder.core.RecordBuilder;
 import io.tidewatch.events.Application;
 import io.tidewatch.events.Cluster;
@@ -15,11 +17,13 @@ import io.tidewatch.events.JobChanged;
 import io.tidewatch.events.Masking;
 import io.tidewatch.events.Setup;
 import io.tidewatch.events.Stamp;
+import io.tidewatch.events.TokenTimes;
 import io.tidewatch.notification.fleet.runs.Endings;
 import io.tidewatch.notification.fleet.runs.Run;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,6 +93,9 @@ public record ClusterState(
     public boolean isDeletedWith(Run run) {
         Deployment deployment = cluster.deployment();
         Instant end = run.lifetime().end();
+        if (cluster.engine().equals(Cluster.SPARK)) {
+            return deployment != null && ending != null && ending.outcome() == Ending.Outcome.CANCELED;
+        }
         return ending != null
                 && deployment != null
                 && end != null
@@ -125,6 +132,14 @@ public record ClusterState(
             case RENEWED -> Optional.of(application.tokenLimits().endsAt());
             case UNRENEWED -> Optional.of(application.tokenLimits().lapsesAt());
         };
+    }
+
+    /** Of the tokens that the plugin cannot replace, the one that ends first. */
+    public Optional<TokenTimes> uncoveredToken() {
+        return Stream.ofNullable(setup)
+                .filter(known -> isWatched() && known.tokenSupply() == Setup.TokenSupply.PLUGIN)
+                .flatMap(known -> known.uncoveredTokens().stream())
+                .min(comparing(TokenTimes::endsAt));
     }
 
     /**

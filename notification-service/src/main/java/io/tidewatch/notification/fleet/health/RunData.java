@@ -42,7 +42,7 @@ public record RunData(
     public static final RunData NONE = RunDataBuilder.builder().build();
 
     /** Later than this after a restore, the logs' starts no longer tell what the run found there. */
-    private static final Duration SOON_AFTER_A_RESTORE = Duration.ofMinutes(3);
+    public static final Duration SOON_AFTER_A_RESTORE = Duration.ofMinutes(3);
     /** What a run reads in this time is on its way, and is no backlog. */
     private static final Duration IN_FLIGHT = Duration.ofSeconds(10);
 
@@ -76,8 +76,9 @@ public record RunData(
      * @param rate the records that it reads in a second, or 0 if that is not known
      * @param stalled its next checkpoint is long overdue
      * @param restoredAt by our clock
+     * @param down a query of it has ended, so its offsets stay in its checkpoint until it is started again
      */
-    public record Seen(double rate, boolean stalled, Instant restoredAt) {}
+    public record Seen(double rate, boolean stalled, Instant restoredAt, boolean down) {}
 
     public RunData after(DataChecked check, Seen run) {
         RunData next = withAnsweredAt(check.requestedAt()).withRestore(restoreAfter(check, run));
@@ -94,7 +95,7 @@ public record RunData(
             return next;
         }
         Reading now = read(position, check.checkedAt(), run);
-        Overtaken lost = next.overtakenAfter(position, now, check.checkedAt());
+        Overtaken lost = run.down() ? overtaken : next.overtakenAfter(position, now, check.checkedAt());
         long unread = now.backlog() == 0 ? 0 : now.backlog() + (lost == null ? 0 : lost.records());
         Vitals.Load load = new Vitals.Load(check.checkedAt(), 0, unread);
         return next.withReading(now)
@@ -158,7 +159,9 @@ public record RunData(
     private @Nullable Restore restoreAfter(DataChecked check, Seen run) {
         DataChecked.Origin origin = check.origin();
         Restore known = restore;
-        if (known == null && origin != null) {
+        // A Spark query can be started again in the same run.
+        if (origin != null
+                && (known == null || (known.loss() == null && known.checkedAt().isBefore(run.restoredAt())))) {
             boolean soon = check.checkedAt().isBefore(run.restoredAt().plus(SOON_AFTER_A_RESTORE));
             known = new Restore(
                     check.checkedAt(),

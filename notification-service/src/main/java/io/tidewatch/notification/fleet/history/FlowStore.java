@@ -9,6 +9,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,15 @@ public record FlowStore(Handle handle) {
                 sql,
                 rows,
                 (statement, row) -> statement.bindMethods(row).bind("step", stepOf(row.before(), row.flow()).minutes));
+    }
+
+    /** For a run whose backlog only its broker tells. */
+    public void setLatestBacklog(UUID run, @Nullable Long records) {
+        handle.execute(
+                "UPDATE flow SET backlog = CAST(? AS bigint) WHERE run = ? AND at = (SELECT max(at) FROM flow WHERE run = ?)",
+                records,
+                run,
+                run);
     }
 
     /** Deletes some of the rows that are thinned out or older than {@code age}, and returns how many. */

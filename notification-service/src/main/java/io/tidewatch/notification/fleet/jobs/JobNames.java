@@ -48,7 +48,11 @@ public record JobNames(Map<String, SourceSettings> sources) {
         if (runName.equals(FAILED_MAIN) && cluster.application() != null) {
             return cluster.application().name();
         }
-        return deployment != null && (runName.equals(FAILED_MAIN) || runName.equals(deployment.name()))
+        // A driver that fails at its start has told no name.
+        return deployment != null
+                        && (deployment.driverPod() != null
+                                || runName.equals(FAILED_MAIN)
+                                || runName.equals(deployment.name()))
                 ? nameOf(deployment)
                 : runName;
     }

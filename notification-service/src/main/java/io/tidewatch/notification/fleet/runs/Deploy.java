@@ -45,7 +45,7 @@ public record Deploy(
         return new Deploy(id, job, run, newestStart, announcedBy, announcedAt, endsAt, accepted, List.copyOf(runs));
     }
 
-    /** Spark shows no checkpoints. */
+    /** A DStream shows no checkpoints, and an idle query takes none. */
     private static boolean completes(Run run) {
         return run.hasOwnSnapshot() || run.isSparkStream();
     }

@@ -1,6 +1,5 @@
 package io.tidewatch.notification.fleet.runs;
 
-import io.tidewatch.events.Application;
 import io.tidewatch.events.Cause;
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.ClusterEnded;
@@ -81,14 +80,18 @@ public final class Endings {
                                 : Cause.of(ending.diagnostics() + " " + DELETES_ITSELF, null)
                                         .withInference(Cause.Inference.UNEXPLAINED))
                 .withAt(ending.at());
-        boolean alerts = mayAlert && (trouble.isPresent() || !stoppedWithSavepoint(run, ending));
+        boolean stopped = stoppedWithSavepoint(run, ending)
+                || run.streaming().filter(Streaming::wasStopped).isPresent();
+        boolean alerts = mayAlert && (trouble.isPresent() || !stopped);
         return Optional.of(run.endedAs(
                 run.report().endedAs(JobState.LOST, ending.at(), cause), ending.at(), before.answeredAt(), alerts));
     }
 
     /** It follows a cancel and the last record alike. */
     private static boolean isCleanExitOfAPod(ClusterState cluster, Ending ending) {
-        return ending.outcome() == Ending.Outcome.FINISHED && cluster.cluster().deployment() != null;
+        return ending.outcome() == Ending.Outcome.FINISHED
+                && cluster.cluster().deployment() != null
+                && !isSpark(cluster);
     }
 
     private static boolean isSpark(ClusterState cluster) {
@@ -174,10 +177,16 @@ public final class Endings {
     }
 
     /** Stands for the job of an application that ended before any was seen. */
-    public static JobReport placeholder(String applicationId, Application application, Ending ending) {
-        return JobReport.of(
-                        applicationId, application.name(), stateOf(ending, null), application.startedAt(), ending.at())
-                .withCause(cause(ending));
+    public static Optional<JobReport> placeholder(Cluster cluster, Ending ending) {
+        JobState state = stateOf(ending, null);
+        return Optional.ofNullable(cluster.application())
+                .map(application ->
+                        JobReport.of(cluster.id(), application.name(), state, application.startedAt(), ending.at()))
+                .or(() -> Optional.ofNullable(cluster.deployment())
+                        .filter(deployment -> deployment.driverPod() != null)
+                        .map(deployment -> JobReport.of(
+                                cluster.id(), deployment.name(), state, deployment.createdAt(), ending.at())))
+                .map(report -> report.withCause(cause(ending)));
     }
 
     private static Cause cause(Ending ending) {

@@ -20,13 +20,13 @@ public record JobRunStore(Handle handle) {
     /** A run notices at its next checkpoint that another has fenced it. */
     private static final Duration FENCED_WITHIN = Duration.ofMinutes(10);
 
-    /** By job, its live runs and its last few, newest first. A job whose only run is live is left out. */
+    /** By job, its live runs and its last few, newest first. A job whose only run is live is left out, unless a query of it has got a new id. */
     public Map<UUID, List<Run>> recent(Collection<UUID> jobs) {
         String sql = """
                 SELECT run.* FROM job, LATERAL (
                     (SELECT id FROM run WHERE run.job = job.id ORDER BY our_start DESC, id DESC LIMIT 10) UNION SELECT unnest(other_live_runs)) wanted
                 JOIN run ON run.id = wanted.id
-                WHERE job.id = ANY(?) AND (newest_state IN ('CANCELED', 'FINISHED') OR EXISTS (SELECT FROM run WHERE run.job = job.id AND id <> newest_run))
+                WHERE job.id = ANY(?) AND (newest_state IN ('CANCELED', 'FINISHED') OR EXISTS (SELECT FROM run WHERE run.job = job.id AND (id <> newest_run OR jsonb_path_exists(vitals, '$.streaming.queryRuns[*].replacedId'))))
                 ORDER BY our_start DESC, run.id DESC
                 """;
         return jobs.isEmpty() ? Map.of() : list(sql, Sql.uuids(jobs)).stream().collect(groupingBy(Run::job));

@@ -10,7 +10,9 @@ import io.tidewatch.events.JobDefinition;
 import io.tidewatch.events.JobReport;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.Masking;
+import io.tidewatch.events.QueryRun;
 import io.tidewatch.events.Snapshots;
+import io.tidewatch.events.Streaming;
 import io.tidewatch.notification.fleet.health.Health;
 import io.tidewatch.notification.fleet.jobs.DefaultNames;
 import io.tidewatch.notification.fleet.jobs.JobKey;
@@ -246,6 +248,28 @@ public record Run(
         return report.vitals().streaming() != null;
     }
 
+    public Optional<Streaming> streaming() {
+        return Optional.ofNullable(report.vitals().streaming());
+    }
+
+    /** Empty for Flink, and for DStreams. */
+    public List<QueryRun> queries() {
+        return streaming().map(Streaming::queryRuns).orElse(List.of());
+    }
+
+    /** Since when it has not read all of its input, though it should. */
+    public Optional<Instant> downSince() {
+        return state().isLive()
+                ? Optional.ofNullable(health.idleSince()).or(() -> streaming().flatMap(Streaming::downSince))
+                : Optional.ofNullable(lifetime.end());
+    }
+
+    private List<String> queryStarts() {
+        return queries().stream()
+                .map(query -> query.runId() + query.status() + (query.batches() == null))
+                .toList();
+    }
+
     /** False if it differs in more than its checkpoints, its load and other figures. */
     public boolean hasSameStatus(Run other) {
         return state() == other.state()
@@ -254,6 +278,7 @@ public record Run(
                 && ran == other.ran
                 && needsAlert == other.needsAlert
                 && isSparkStream() == other.isSparkStream()
+                && queryStarts().equals(other.queryStarts())
                 && job.equals(other.job)
                 && cluster.equals(other.cluster)
                 && startedAt.equals(other.startedAt);

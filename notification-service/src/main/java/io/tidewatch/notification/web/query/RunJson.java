@@ -140,7 +140,9 @@ public record RunJson(
 
     static final String COLUMNS = """
             run.*, job.labels, cluster.engine, cluster.source, cluster.application,
-            cluster.unreachable_since IS NULL AND cluster.ending IS NULL AND NOT cluster.removed AS reachable
+            cluster.unreachable_since IS NULL AND cluster.ending IS NULL AND NOT cluster.removed AS reachable,
+            (SELECT backlog FROM (SELECT at, backlog FROM flow WHERE cluster.engine = 'spark' AND flow.run = run.id ORDER BY at DESC LIMIT 3) recent
+             WHERE backlog IS NOT NULL ORDER BY at DESC LIMIT 1) AS broker_backlog
             """;
 
     static RunJson read(ResultSet row, Instant now, boolean withTrace, Diagnoses diagnoses) throws SQLException {
@@ -148,6 +150,9 @@ public record RunJson(
         JobReport report = run.report();
         Snapshots snapshots = run.snapshots();
         Flow flow = report.vitals().flow();
+        if (flow != null && flow.backlog() == null) {
+            flow = flow.withBacklog(row.getObject("broker_backlog", Long.class));
+        }
         return new RunJson(
                 run.id(),
                 row.getString("engine"),

@@ -167,7 +167,8 @@ class LogsOfAlertsTest {
                 false,
                 List.of(),
                 false,
-                Map.of());
+                Map.of(),
+                null);
         timeline.on(new Cluster("k8s/flink/orders", "k8s", Cluster.FLINK, "http://jm", null, deployment))
                 .at(10)
                 .missed()

@@ -44,7 +44,8 @@ class AllClearTest {
                         false,
                         List.of(),
                         operated,
-                        Map.of()));
+                        Map.of(),
+                        null));
     }
 
     private void start(boolean operated, boolean deletesItself) {
@@ -52,7 +53,17 @@ class AllClearTest {
                 .at(1)
                 .report(ORDERS)
                 .setUp(
-                        new Setup(false, Setup.TokenSupply.KEYTAB, true, null, false, deletesItself, null, null, false),
+                        new Setup(
+                                false,
+                                Setup.TokenSupply.KEYTAB,
+                                true,
+                                null,
+                                false,
+                                deletesItself,
+                                null,
+                                null,
+                                false,
+                                List.of()),
                         "a");
     }
 

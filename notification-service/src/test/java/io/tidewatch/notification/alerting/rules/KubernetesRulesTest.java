@@ -45,7 +45,8 @@ class KubernetesRulesTest {
                         false,
                         List.of(),
                         false,
-                        Map.of()));
+                        Map.of(),
+                        null));
     }
 
     @Test
@@ -144,7 +145,7 @@ class KubernetesRulesTest {
     }
 
     private static final Setup APPLICATION_MODE =
-            new Setup(false, Setup.TokenSupply.KEYTAB, true, null, false, true, null, null, false);
+            new Setup(false, Setup.TokenSupply.KEYTAB, true, null, false, true, null, null, false, List.of());
 
     private static Cluster with(
             String name, Phase phase, String blueGreen, Crashes crashes, boolean rolledBack, SessionJob... waiting) {
@@ -165,7 +166,8 @@ class KubernetesRulesTest {
                         rolledBack,
                         List.of(waiting),
                         false,
-                        Map.of()));
+                        Map.of(),
+                        null));
     }
 
     @ParameterizedTest

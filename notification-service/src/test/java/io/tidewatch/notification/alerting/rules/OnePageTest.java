@@ -185,7 +185,9 @@ class OnePageTest {
 
     @Test
     void oldFlinkIsFailingBeforeEachRestart() {
-        timeline.setUp(new Setup(true, Setup.TokenSupply.KEYTAB, true, null, false, false, null, "1.8.3", false), "a");
+        timeline.setUp(
+                new Setup(true, Setup.TokenSupply.KEYTAB, true, null, false, false, null, "1.8.3", false, List.of()),
+                "a");
         timeline.at(100).report(ORDERS.in(JobState.FAILING)).at(130).heartbeat();
 
         assertThat(timeline.told("ops")).isEmpty();

@@ -103,9 +103,11 @@ class RewindTest {
                 false,
                 List.of(),
                 operated,
-                Map.of());
+                Map.of(),
+                null);
         timeline.on(new Cluster("k8s/flink/orders", "k8s", Cluster.FLINK, "http://jm", null, deployment))
-                .setUp(new Setup(false, Setup.TokenSupply.KEYTAB, true, null, false, false, null, null, resubmits));
+                .setUp(new Setup(
+                        false, Setup.TokenSupply.KEYTAB, true, null, false, false, null, null, resubmits, List.of()));
 
         assertThat(timeline.firing()).filteredOn("no-high-availability"::equals).hasSize(advice);
     }

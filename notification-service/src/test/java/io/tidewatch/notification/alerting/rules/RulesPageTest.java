@@ -76,6 +76,7 @@ class RulesPageTest {
                         "late-records",
                         "no-records",
                         "query-failed",
+                        "query-stalled",
                         "restart-loop",
                         "source-lag",
                         "state-growing",

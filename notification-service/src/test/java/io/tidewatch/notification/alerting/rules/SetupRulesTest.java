@@ -25,13 +25,15 @@ class SetupRulesTest {
                 false,
                 null,
                 null,
-                false);
+                false,
+                List.of());
     }
 
     @Test
     void archivesThatAreNotKeptAreAdviceUntilTheyAre() {
         timeline.at(1)
-                .setUp(new Setup(true, Setup.TokenSupply.KEYTAB, false, null, false, false, null, null, false))
+                .setUp(new Setup(
+                        true, Setup.TokenSupply.KEYTAB, false, null, false, false, null, null, false, List.of()))
                 .at(9)
                 .newPoller()
                 .live();

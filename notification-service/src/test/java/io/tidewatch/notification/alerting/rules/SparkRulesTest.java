@@ -40,7 +40,8 @@ class SparkRulesTest {
         Streaming.Batch last = new Streaming.Batch(time(second), 0, 42_000, List.of(operation));
         Streaming.Batches batches =
                 new Streaming.Batches(10_000, late, late * 10_000L, late, 42_000, failure, List.of(last), null);
-        return CLICKS.showing(Vitals.UNKNOWN.withStreaming(new Streaming(batches, List.of(), List.of())));
+        return CLICKS.showing(
+                Vitals.UNKNOWN.withStreaming(new Streaming(batches, List.of(), List.of(), List.of(), null)));
     }
 
     @Test
@@ -84,7 +85,17 @@ class SparkRulesTest {
     void onlyAnApplicationThatWasSeenStreamingAlerts(boolean streams) {
         timeline.report(streams ? streaming(1, 0, 0, null) : CLICKS)
                 .setUp(
-                        new Setup(false, Setup.TokenSupply.RENEWED, true, null, false, false, null, null, false),
+                        new Setup(
+                                false,
+                                Setup.TokenSupply.RENEWED,
+                                true,
+                                null,
+                                false,
+                                false,
+                                null,
+                                null,
+                                false,
+                                List.of()),
                         CLICKS.id());
         timeline.at(10).missed().at(100).heartbeat().end(Ending.Outcome.FAILED, "User class threw exception");
 
@@ -118,7 +129,8 @@ class SparkRulesTest {
     }
 
     private static Job queries(Streaming.FailedQuery... failed) {
-        Streaming streaming = new Streaming(null, List.of(new Streaming.Query("views", 1, 1, 1)), List.of(failed));
+        Streaming streaming = new Streaming(
+                null, List.of(new Streaming.Query("views", 1, 1, 1, null, 0)), List.of(failed), List.of(), null);
         return CLICKS.showing(Vitals.UNKNOWN.withStreaming(streaming));
     }
 
@@ -147,7 +159,17 @@ class SparkRulesTest {
                     .at(n * 100)
                     .report(Job.running("r" + n, "clicks", n * 100))
                     .setUp(
-                            new Setup(false, Setup.TokenSupply.KEYTAB, true, null, false, true, null, null, false),
+                            new Setup(
+                                    false,
+                                    Setup.TokenSupply.KEYTAB,
+                                    true,
+                                    null,
+                                    false,
+                                    true,
+                                    null,
+                                    null,
+                                    false,
+                                    List.of()),
                             "r" + n)
                     .at(n * 100 + 10)
                     .end(Ending.Outcome.FINISHED, "")
@@ -177,7 +199,7 @@ class SparkRulesTest {
 
     @ParameterizedTest
     @CsvSource({
-        "true, healthy, LOST, driver-ended, 0",
+        "true, healthy, LOST, driver-ended, 1",
         "true, failed batch, LOST, job-lost, 1",
         "true, failed query, LOST, job-lost, 1",
         "true, no stream, FINISHED, '', 0",
@@ -194,7 +216,17 @@ class SparkRulesTest {
                             default -> CLICKS;
                         })
                 .setUp(
-                        new Setup(false, Setup.TokenSupply.KEYTAB, true, null, false, client, null, null, false),
+                        new Setup(
+                                false,
+                                Setup.TokenSupply.KEYTAB,
+                                true,
+                                null,
+                                false,
+                                client,
+                                null,
+                                null,
+                                false,
+                                List.of()),
                         CLICKS.id());
         timeline.at(10)
                 .missed()
@@ -215,7 +247,8 @@ class SparkRulesTest {
         String trace = "java.lang.OutOfMemoryError: Java heap space\nCaused by: java.io.EOFException";
         timeline.report(queries(new Streaming.FailedQuery("ticks", "1", "java.io.EOFException", time(1), trace)))
                 .setUp(
-                        new Setup(false, Setup.TokenSupply.KEYTAB, true, null, false, true, null, null, false),
+                        new Setup(
+                                false, Setup.TokenSupply.KEYTAB, true, null, false, true, null, null, false, List.of()),
                         CLICKS.id());
 
         timeline.at(100).heartbeat().end(Ending.Outcome.FINISHED, "").at(200).heartbeat();

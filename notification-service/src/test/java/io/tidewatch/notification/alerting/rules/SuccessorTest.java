@@ -195,7 +195,8 @@ class SuccessorTest {
     @ParameterizedTest
     @CsvSource({"100, 3", "4000, 0"})
     void anAlertSoonAfterADeploySaysWhatChanged(int failedAt, int changes) {
-        Setup setup = new Setup(true, Setup.TokenSupply.KEYTAB, true, null, false, false, null, "1.20.5", false);
+        Setup setup =
+                new Setup(true, Setup.TokenSupply.KEYTAB, true, null, false, false, null, "1.20.5", false, List.of());
         Job first =
                 running(A, "orders", 0, null).defined(new JobDefinition(4, 4, List.of("aa"), List.of(), null, null));
         Job second = running(B, "orders", 20, path(A)).defined(graph("bb"));

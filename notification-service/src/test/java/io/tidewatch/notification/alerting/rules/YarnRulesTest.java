@@ -100,7 +100,19 @@ class YarnRulesTest {
     })
     void eachEndGivesItsStateAndItsAlert(Ending.Outcome outcome, boolean session, JobState state, String told) {
         timeline.report(ORDERS)
-                .setUp(new Setup(session, Setup.TokenSupply.KEYTAB, true, null, false, false, null, null, false), "a")
+                .setUp(
+                        new Setup(
+                                session,
+                                Setup.TokenSupply.KEYTAB,
+                                true,
+                                null,
+                                false,
+                                false,
+                                null,
+                                null,
+                                false,
+                                List.of()),
+                        "a")
                 .at(10)
                 .end(outcome, "")
                 .at(65)
@@ -224,7 +236,7 @@ class YarnRulesTest {
     @CsvSource({"UNRENEWED, 1000", "RENEWED, 7000"})
     void aJobWithoutAKeytabIsToldWhenItWillDie(Setup.TokenSupply supply, int death) {
         timeline.report(ORDERS)
-                .setUp(new Setup(false, supply, true, null, false, false, null, null, false), "a")
+                .setUp(new Setup(false, supply, true, null, false, false, null, null, false, List.of()), "a")
                 .at(death * 3 / 4)
                 .heartbeat();
         assertThat(timeline.told()).containsExactly("no-keytab firing");
@@ -240,7 +252,7 @@ class YarnRulesTest {
     @EnumSource(names = {"KEYTAB", "PLUGIN"})
     void aJobThatGetsNewTokensIsNotWarned(Setup.TokenSupply supply) {
         assertThat(timeline.report(ORDERS)
-                        .setUp(new Setup(false, supply, true, null, false, false, null, null, false), "a")
+                        .setUp(new Setup(false, supply, true, null, false, false, null, null, false, List.of()), "a")
                         .at(9_000)
                         .heartbeat()
                         .told())
