@@ -171,6 +171,18 @@
         <version>${hadoop.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.thrift</groupId>
+        <artifactId>libthrift</artifactId>
+        <version>0.22.0</version>
+        <!-- They are for its HTTP transports and its servers. -->
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>org.jdbi</groupId>
         <artifactId>jdbi3-core</artifactId>
         <version>3.55.0</version>
@@ -371,7 +383,9 @@
       <id>slow</id>
       <modules>
         <module>sandbox/kms</module>
+        <module>sandbox/hive</module>
         <module>sandbox/spark-3.5</module>
+        <module>sandbox/spark-4.3</module>
         <module>sandbox/spark-job</module>
       </modules>
     </profile>

@@ -27,5 +27,9 @@
       <groupId>io.tidewatch</groupId>
       <artifactId>tidewatch-events</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.thrift</groupId>
+      <artifactId>libthrift</artifactId>
+    </dependency>
   </dependencies>
 </project>

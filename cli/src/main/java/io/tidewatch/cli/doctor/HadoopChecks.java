@@ -2,6 +2,7 @@ package io.tidewatch.cli.doctor;
 
 import io.tidewatch.cli.CommandException;
 import io.tidewatch.hadoop.Credential;
+import io.tidewatch.hadoop.Faults;
 import io.tidewatch.hadoop.HadoopProfile;
 import io.tidewatch.hadoop.HadoopProfiles;
 import io.tidewatch.hadoop.TokenFile;
@@ -11,6 +12,7 @@ import io.tidewatch.settings.Location;
 import io.tidewatch.settings.Settings;
 import io.tidewatch.settings.SourceSettings;
 import java.io.FileNotFoundException;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -108,17 +110,26 @@ final class HadoopChecks {
                 "grant " + name,
                 () -> {
                     for (TokenIssuer issuer : file.issuers()) {
-                        TokenIssuer.Yield sample = issuer.obtainBesides(List.of());
-                        for (Credential credential : sample.obtained()) {
-                            issuer.renew(credential);
-                            issuer.cancel(credential);
-                        }
-                        if (sample.refusal().isPresent()) {
-                            throw sample.refusal().get();
+                        try {
+                            tryOut(issuer);
+                        } catch (IOException e) {
+                            throw new CommandException(issuer.name() + ": " + Faults.explain(e), e);
                         }
                     }
-                    return "tokens for " + file.grant().user() + " can be obtained and renewed";
+                    return "tokens for " + file.grant().user() + " can be obtained and renewed"
+                            + (file.grant().hive().isPresent() ? ", also from the metastore" : "");
                 },
                 List.of(contents));
+    }
+
+    private static void tryOut(TokenIssuer issuer) throws IOException {
+        TokenIssuer.Yield sample = issuer.obtainBesides(List.of());
+        for (Credential credential : sample.obtained()) {
+            issuer.renew(credential);
+            issuer.cancel(credential);
+        }
+        if (sample.refusal().isPresent()) {
+            throw sample.refusal().get();
+        }
     }
 }

@@ -46,6 +46,10 @@ public final class TokensCommand extends ApiCommand implements Runnable {
 
     private void printInstructions(JsonNode grant) {
         String name = grant.path("grant").asText();
+        if (!grant.path("tokens").isEmpty()) {
+            terminal.print("\nGrant " + name + " holds: "
+                    + Text.oneLine(String.join(", ", grant.path("tokens").findValuesAsText("kind"))));
+        }
         if (grant.hasNonNull("cause")) {
             terminal.print("\nGrant " + name + " is failing: "
                     + Text.oneLine(grant.path("cause").asText()));

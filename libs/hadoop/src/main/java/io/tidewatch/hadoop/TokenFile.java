@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.permission.FsAction;
@@ -34,14 +35,15 @@ public record TokenFile(HadoopProfile profile, GrantSettings grant) {
     public record Contents(
             List<Credential> credentials, @Nullable String flaw) {}
 
-    /** One for each of the grant's file systems. */
+    /** One for each of the grant's file systems, and one for its metastore. */
     public List<TokenIssuer> issuers() throws IOException {
         Set<String> authorities = new LinkedHashSet<>(List.of(authority()));
         for (Location filesystem : grant.filesystems().orElse(List.of())) {
             authorities.add(profile.authorityOf(filesystem));
         }
-        return authorities.stream()
-                .map(authority -> new TokenIssuer(profile, grant.user(), authority))
+        return Stream.<TokenIssuer>concat(
+                        authorities.stream().map(authority -> new HdfsTokenIssuer(profile, grant.user(), authority)),
+                        grant.hive().map(hive -> new MetastoreTokenIssuer(profile, grant.user(), hive)).stream())
                 .toList();
     }
 

@@ -1,110 +1,31 @@
 package io.tidewatch.hadoop;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import org.apache.hadoop.crypto.key.KeyProviderTokenIssuer;
-import org.apache.hadoop.security.Credentials;
-import org.apache.hadoop.security.token.DelegationTokenIssuer;
-import org.apache.hadoop.security.token.Token;
 
-/** The tokens that one user needs for one HDFS: the NameNode's, and that of its KMS if it has one. */
-public record TokenIssuer(HadoopProfile profile, String user, String authority) {
-    /** How long a token lives if it is not renewed, and at most. */
-    public record Lifetimes(Duration unrenewed, Duration maximum) {}
-
+/** A server that gives one user delegation tokens. */
+public sealed interface TokenIssuer permits HdfsTokenIssuer, MetastoreTokenIssuer {
     /** The tokens that were obtained, and the failure that stopped the rest, if any. */
-    public record Yield(List<Credential> obtained, Optional<IOException> refusal) {}
+    record Yield(List<Credential> obtained, Optional<IOException> refusal) {}
+
+    /** For a message. */
+    String name();
 
     /**
-     * Measures the lifetimes of a NameNode's tokens. No API gives them, so this obtains a token and then cancels it.
+     * Keeps only this user's tokens for this server. A file's owner can add any token, and renewing it would send our login to the
+     * server that it names.
      */
-    public static Lifetimes measure(HadoopProfile profile, String authority) throws IOException {
-        TokenIssuer own = new TokenIssuer(profile, profile.userName(), authority);
-        Credentials credentials = new Credentials();
-        Token<?> token = profile.onHdfs(authority, files -> files.getDelegationToken(profile.principalName()));
-        credentials.addToken(token.getService(), token);
-        Credential sample = Credential.allOf(credentials).get(0);
-        try {
-            Instant issuedAt = sample.times().issuedAt();
-            return new Lifetimes(
-                    Duration.between(issuedAt, own.renew(sample)),
-                    Duration.between(issuedAt, sample.times().endsAt()));
-        } finally {
-            own.cancel(sample);
-        }
-    }
-
-    /**
-     * Keeps only this user's tokens for this file system. A file's owner can add any token, and renewing it would send
-     * our login to the server that it names.
-     */
-    public List<Credential> ownAmong(Collection<Credential> credentials) throws IOException {
-        Set<String> services = profile.onHdfsAs(user, authority, files -> {
-            Set<String> names = new HashSet<>();
-            addServices(files, names);
-            if (files instanceof KeyProviderTokenIssuer encrypting && encrypting.getKeyProviderUri() != null) {
-                names.add(encrypting.getKeyProviderUri().toString());
-            }
-            return names;
-        });
-        return credentials.stream()
-                .filter(credential -> credential.owner().equals(user)
-                        && services.contains(credential.alias())
-                        && services.contains(credential.token().getService().toString()))
-                .toList();
-    }
-
-    private static void addServices(DelegationTokenIssuer issuer, Set<String> names) throws IOException {
-        names.add(issuer.getCanonicalServiceName());
-        for (DelegationTokenIssuer other :
-                requireNonNullElse(issuer.getAdditionalTokenIssuers(), new DelegationTokenIssuer[0])) {
-            addServices(other, names);
-        }
-    }
+    List<Credential> ownAmong(Collection<Credential> credentials) throws IOException;
 
     /** Obtains the tokens that {@code kept} lacks. */
-    public Yield obtainBesides(List<Credential> kept) throws IOException {
-        if (!profile.isKerberized()) {
-            throw new IOException("profile " + profile.name()
-                    + " does not use Kerberos, so its jobs need no tokens. Remove the grant");
-        }
-        Credentials credentials = Credential.bundle(kept);
-        String renewer = profile.principalName();
-        Optional<IOException> refusal = Optional.empty();
-        try {
-            profile.onHdfsAs(user, authority, files -> files.addDelegationTokens(renewer, credentials));
-        } catch (IOException e) {
-            refusal = Optional.of(e);
-        }
-        return new Yield(
-                Credential.allOf(credentials).stream()
-                        .filter(credential -> !kept.contains(credential))
-                        .toList(),
-                refusal);
-    }
+    Yield obtainBesides(List<Credential> kept) throws IOException;
 
     /** Returns its new expiry. We renew as ourselves, not as the token's owner. */
-    public Instant renew(Credential credential) throws IOException {
-        return Instant.ofEpochMilli(profile.asSelf(() -> credential.token().renew(profile.configuration())));
-    }
+    Instant renew(Credential credential) throws IOException;
 
     /** Cancels a token that no job has received. Returns false if that fails, and the token then expires by itself. */
-    public boolean cancel(Credential credential) {
-        try {
-            return profile.asSelf(() -> {
-                credential.token().cancel(profile.configuration());
-                return true;
-            });
-        } catch (IOException e) {
-            return false;
-        }
-    }
+    boolean cancel(Credential credential);
 }

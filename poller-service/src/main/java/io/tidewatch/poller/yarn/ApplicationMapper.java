@@ -5,7 +5,7 @@ import io.tidewatch.events.Cluster;
 import io.tidewatch.events.ClusterDiscovered;
 import io.tidewatch.events.Crashes;
 import io.tidewatch.events.Ending;
-import io.tidewatch.hadoop.TokenIssuer;
+import io.tidewatch.hadoop.HdfsTokenIssuer;
 import io.tidewatch.hadoop.YarnApplication;
 import io.tidewatch.settings.SourceSettings;
 import java.time.Instant;
@@ -27,7 +27,7 @@ record ApplicationMapper(String source, SourceSettings.Filter filter) {
             String pageUrl,
             Supplier<Optional<String>> logsUrl,
             Supplier<Optional<String>> lastCrash,
-            Supplier<Optional<TokenIssuer.Lifetimes>> lifetimes) {}
+            Supplier<Optional<HdfsTokenIssuer.Lifetimes>> lifetimes) {}
 
     /** Empty where the list should stay as it is. */
     Optional<ClusterDiscovered> of(

@@ -2,7 +2,7 @@ package io.tidewatch.poller.yarn;
 
 import io.tidewatch.hadoop.Faults;
 import io.tidewatch.hadoop.HadoopProfile;
-import io.tidewatch.hadoop.TokenIssuer;
+import io.tidewatch.hadoop.HdfsTokenIssuer;
 import io.tidewatch.service.Threads;
 import java.io.IOException;
 import java.time.Duration;
@@ -15,7 +15,7 @@ final class TokenLifetimes {
     private static final Logger LOG = Logger.getLogger(TokenLifetimes.class);
 
     private final HadoopProfile profile;
-    private volatile Optional<TokenIssuer.Lifetimes> known = Optional.empty();
+    private volatile Optional<HdfsTokenIssuer.Lifetimes> known = Optional.empty();
     private volatile Instant due = Instant.EPOCH;
     private volatile boolean failing;
 
@@ -24,7 +24,7 @@ final class TokenLifetimes {
     }
 
     /** Empty until the NameNode has answered, and for a cluster that needs no tokens. */
-    Optional<TokenIssuer.Lifetimes> get(Instant now) {
+    Optional<HdfsTokenIssuer.Lifetimes> get(Instant now) {
         if (profile.isKerberized() && now.isAfter(due)) {
             due = now.plus(Duration.ofHours(1));
             profile.defaultAuthority()
@@ -35,7 +35,7 @@ final class TokenLifetimes {
 
     private void measure(String authority, Instant now) {
         try {
-            known = Optional.of(TokenIssuer.measure(profile, authority));
+            known = Optional.of(HdfsTokenIssuer.measure(profile, authority));
             failing = false;
         } catch (IOException | RuntimeException e) {
             due = now.plus(Duration.ofMinutes(1));

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
- * Reads a grant's file once, renews or replaces its tokens, and writes it back. If a file system fails, its old tokens
+ * Reads a grant's file once, renews or replaces its tokens, and writes it back. If a server fails, its old tokens
  * are kept.
  */
 final class TokenRefresh {
@@ -125,7 +125,7 @@ final class TokenRefresh {
     }
 
     private void recordFailure(TokenIssuer issuer, IOException fault) {
-        faults.add("hdfs://" + issuer.authority() + ": " + Faults.explain(fault));
+        faults.add(issuer.name() + ": " + Faults.explain(fault));
     }
 
     private boolean renewAndKeep(TokenIssuer issuer, Credential credential) {

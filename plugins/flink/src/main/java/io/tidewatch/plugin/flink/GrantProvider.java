@@ -1,6 +1,7 @@
 package io.tidewatch.plugin.flink;
 
 import io.tidewatch.plugin.tokens.Supply;
+import io.tidewatch.plugin.tokens.UncoveredTokens;
 import java.time.Clock;
 import java.util.Optional;
 import org.apache.flink.configuration.Configuration;
@@ -11,6 +12,7 @@ import org.apache.flink.runtime.util.HadoopUtils;
 public final class GrantProvider implements DelegationTokenProvider {
     static final String NAME = "tidewatch";
 
+    private Configuration flink = new Configuration();
     private String path = "";
     private Supply supply = new Supply("", org.apache.hadoop.conf.Configuration::new);
 
@@ -21,6 +23,7 @@ public final class GrantProvider implements DelegationTokenProvider {
 
     @Override
     public void init(Configuration configuration) {
+        flink = configuration;
         path = configuration.toMap().getOrDefault(serviceConfigPrefix() + ".file", "");
         supply = new Supply(path, () -> HadoopUtils.getHadoopConfiguration(configuration));
     }
@@ -35,6 +38,10 @@ public final class GrantProvider implements DelegationTokenProvider {
     @Override
     public ObtainedDelegationTokens obtainDelegationTokens() {
         byte[] tokens = supply.fetch();
+        if (!flink.containsKey(UncoveredTokens.KEY)) {
+            // The JobManager shows the settings as they are just after its first call.
+            flink.setString(UncoveredTokens.KEY, UncoveredTokens.besides(tokens));
+        }
         return new ObtainedDelegationTokens(
                 tokens, Optional.of(Clock.systemUTC().millis() + supply.pause().toMillis()));
     }

@@ -2,6 +2,7 @@ package io.tidewatch.plugin.spark;
 
 import io.tidewatch.plugin.tokens.Installer;
 import io.tidewatch.plugin.tokens.Supply;
+import io.tidewatch.plugin.tokens.UncoveredTokens;
 import java.util.Collections;
 import java.util.Map;
 import org.apache.spark.SparkContext;
@@ -24,6 +25,8 @@ final class TokenDriverPlugin implements DriverPlugin {
             latest = new Object[] {tokens, supply.pause()};
             return supply.pause();
         });
+        // Spark shows the settings as they are just after this.
+        context.conf().set("spark." + UncoveredTokens.KEY, UncoveredTokens.besides((byte[]) latest[0]));
         return Collections.emptyMap();
     }
 

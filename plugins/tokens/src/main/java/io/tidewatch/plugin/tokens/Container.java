@@ -27,6 +27,7 @@ public final class Container {
 
     public void install(byte[] tokens) throws IOException {
         Credentials fresh = parse(tokens);
+        HiveTokens.addAliases(fresh);
         UserGroupInformation.getCurrentUser().addCredentials(fresh);
         String launchFile = environment.get(UserGroupInformation.HADOOP_TOKEN_FILE_LOCATION);
         if (launchFile != null) {

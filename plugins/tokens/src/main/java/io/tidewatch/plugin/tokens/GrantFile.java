@@ -14,8 +14,6 @@ import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.security.token.Token;
-import org.apache.hadoop.security.token.TokenIdentifier;
-import org.apache.hadoop.security.token.delegation.AbstractDelegationTokenIdentifier;
 
 /** Reads a grant's next tokens from HDFS with the last ones, so that a job needs no other secret. */
 public final class GrantFile {
@@ -99,11 +97,11 @@ public final class GrantFile {
     private static Duration pauseFor(Credentials credentials) throws IOException {
         long millis = NORMAL_INTERVAL.toMillis();
         for (Token<?> token : credentials.getAllTokens()) {
-            TokenIdentifier identifier = token.decodeIdentifier();
-            if (identifier instanceof AbstractDelegationTokenIdentifier) {
-                AbstractDelegationTokenIdentifier dated = (AbstractDelegationTokenIdentifier) identifier;
-                millis = Math.min(millis, (dated.getMaxDate() - dated.getIssueDate()) / 20);
-            }
+            millis = Math.min(
+                    millis,
+                    Lifetime.of(token)
+                            .map(life -> (life.endsAt - life.issuedAt) / 20)
+                            .orElse(millis));
         }
         return Duration.ofMillis(Math.max(1_000, millis));
     }
