@@ -3,6 +3,7 @@ package io.tidewatch.system;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import io.tidewatch.system.rig.Rig;
 import io.tidewatch.system.rig.Stores;
@@ -52,12 +53,14 @@ class SparkQueryIT {
                         "sources.views.url",
                         "http://127.0.0.1:" + driver.getAddress().getPort())
                 .start()) {
-            assertThat(Wait.forOne(rig.hook::requests).alert().toString())
-                    .contains("goes on without its failed queries", "orders", "Boom on the driver")
+            JsonNode alert = Wait.forOne(rig.hook::requests).alert();
+            assertThat(alert.path("summary").asText())
+                    .contains("goes on without its failed queries", "orders")
                     .doesNotContain("retried", "stopped");
+            assertThat(alert.path("cause").asText()).contains("Boom on the driver");
 
             replies.put(PAGE, replies.get(PAGE).replace("FAILED", "RUNNING"));
-            Wait.until(() -> assertThat(rig.hook.requests())
+            Wait.until(() -> assertThat(rig.hook.withoutUpdates())
                     .extracting(request -> request.what())
                     .containsExactly("query-failed firing", "query-failed resolved"));
         } finally {

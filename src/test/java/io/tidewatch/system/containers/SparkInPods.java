@@ -11,7 +11,7 @@ import java.util.Map;
 /** The sandbox's query, submitted by Spark 4's own client in cluster mode. The driver is its own executor, and takes Spark's jars from the node. */
 record SparkInPods(String namespace, String name, Path state) {
     private static final String SUBMIT =
-            "java -Xmx400m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.home=/tmp --add-opens=java.base/{java.lang,java.nio,sun.nio.ch}=ALL-UNNAMED"
+            "java -Xmx600m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.home=/tmp --add-opens=java.base/{java.lang,java.nio,sun.nio.ch}=ALL-UNNAMED"
                     + " --class-path '/spark/*' org.apache.spark.deploy.SparkSubmit";
 
     void submit() throws IOException {
