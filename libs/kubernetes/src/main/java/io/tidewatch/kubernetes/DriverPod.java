@@ -32,6 +32,8 @@ record DriverPod(Pod pod) {
     private static final Pattern NOT_OF_THE_JOB =
             Pattern.compile("spark-(role|version|app-.*)|version|(sparkoperator\\.k8s\\.io|spark\\.operator)/.*");
     private static final int UI_PORT = 4040;
+    private static final int SIGKILL = 137;
+    private static final int SIGTERM = 143;
 
     /** An operator gives each start the same pod name, so the id also has the beginning of the pod's uid. */
     Cluster cluster(String source, SourceSettings settings) {
@@ -85,7 +87,9 @@ record DriverPod(Pod pod) {
                 .map(Instant::parse)
                 .filter(createdAt().minusSeconds(1)::isBefore)
                 .orElse(now);
-        if (eviction().isPresent() || wasDeletedBefore(at)) {
+        if (eviction().isPresent()
+                || (pod.isMarkedForDeletion()
+                        && exit.filter(last -> !endedBySignal(last)).isEmpty())) {
             return Optional.of(deleted(at));
         }
         return Optional.of(exit.map(last -> Ending.of(
@@ -120,12 +124,10 @@ record DriverPod(Pod pod) {
                         PodEvictions.disruptions(pod).map(PodEvictions::reason).findFirst());
     }
 
-    /** The timestamp is that of the grace period's end. */
-    private boolean wasDeletedBefore(Instant end) {
-        return pod.isMarkedForDeletion()
-                && !Instant.parse(pod.getMetadata().getDeletionTimestamp())
-                        .minusSeconds(requireNonNullElse(pod.getMetadata().getDeletionGracePeriodSeconds(), 0L))
-                        .isAfter(end);
+    /** An operator also deletes a pod that has failed. The times do not tell which came first: the kubelet resets that of the deletion. */
+    private static boolean endedBySignal(ContainerStateTerminated exit) {
+        return exit.getExitCode() == SIGTERM
+                || (exit.getExitCode() == SIGKILL && !"OOMKilled".equals(exit.getReason()));
     }
 
     private String address(SourceSettings settings) {

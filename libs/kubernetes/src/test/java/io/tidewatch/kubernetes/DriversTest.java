@@ -75,20 +75,19 @@ class DriversTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            1   |       | false | FAILED   | exit code 1
-            0   |       | false | FINISHED | exit code 0
-            143 | 12:30 | false | CANCELED | was deleted
-            1   | 12:40 | false | FAILED   | exit code 1
-            143 | 12:30 | true  | FAILED   | Evicted: PreemptionByScheduler
+            1   | false | false | FAILED   | exit code 1
+            0   | false | false | FINISHED | exit code 0
+            143 | true  | false | CANCELED | was deleted
+            143 | false | false | FAILED   | exit code 143
+            1   | true  | false | FAILED   | exit code 1
+            143 | true  | true  | FAILED   | Evicted: PreemptionByScheduler
             """)
-    void itsEndIsWhatItsPodSaid(int code, String deletedAt, boolean evicted, String outcome, String words) {
+    void itsEndIsWhatItsPodSaid(int code, boolean deleted, boolean evicted, String outcome, String words) {
         Deployment deployment = list(Set.of(), pod(1, "", "", RUNNING)).get(0).deployment();
         Pod last = pod(
                 1,
                 "",
-                deletedAt == null
-                        ? ""
-                        : "deletionTimestamp: '2026-03-01T" + deletedAt + ":20Z', deletionGracePeriodSeconds: 30",
+                deleted ? "deletionTimestamp: '2026-03-01T12:30:01Z', deletionGracePeriodSeconds: 0" : "",
                 ended(code)
                         + (evicted
                                 ? ", conditions: [{type: DisruptionTarget, status: 'True', reason: PreemptionByScheduler, lastTransitionTime: '2026-03-01T12:29:50Z'}]"
