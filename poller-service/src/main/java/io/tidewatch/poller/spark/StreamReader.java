@@ -118,8 +118,10 @@ final class StreamReader {
                             // Each reading is published, so that the rules look at the backlog of a query that stands
                             // still too.
                             flow = tracker.flow(metrics.gauges(), clock.get());
-                            return latest = read.withQueries(metrics.gauges())
+                            Streaming next = read.withQueries(metrics.gauges())
                                     .withFailedQueries(withKnownTimes(read.failedQueries(), before));
+                            latest = next;
+                            return next;
                         }));
     }
 
