@@ -114,6 +114,7 @@ public final class SecretKeys {
                 .map(SecretKeys::plain)
                 .filter(key -> !key.isEmpty())
                 .toList();
+        Text.forgetCleanTraces();
     }
 
     public static boolean isSecret(String key) {

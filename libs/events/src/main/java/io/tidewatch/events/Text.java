@@ -7,7 +7,9 @@ import java.net.UnknownHostException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Bounds text that anyone who can submit a job may have chosen, and masks its secrets. Doing it again changes nothing. */
 public final class Text {
@@ -22,6 +24,9 @@ public final class Text {
     private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202a-\\u202e\\u2066-\\u2069]+");
 
     private static final Pattern SHELL_SAFE = Pattern.compile("[A-Za-z0-9_@%+=:,./-]+");
+
+    /** The last few, by their hash. A trace passes here each time that its run is read, and masking it is slow. */
+    private static final AtomicReferenceArray<String> CLEAN_TRACES = new AtomicReferenceArray<>(128);
 
     private Text() {}
 
@@ -66,6 +71,21 @@ public final class Text {
 
     /** Drops frames first. If that is not enough, it cuts the middle: a stack trace has its root cause at the end. */
     static String trace(String whole) {
+        int slot = Math.floorMod(whole.hashCode(), CLEAN_TRACES.length());
+        if (whole.equals(CLEAN_TRACES.get(slot))) {
+            return whole;
+        }
+        String clean = cleanTrace(whole);
+        CLEAN_TRACES.set(Math.floorMod(clean.hashCode(), CLEAN_TRACES.length()), clean);
+        return clean;
+    }
+
+    /** For when more counts as a secret. */
+    static void forgetCleanTraces() {
+        IntStream.range(0, CLEAN_TRACES.length()).forEach(slot -> CLEAN_TRACES.set(slot, ""));
+    }
+
+    private static String cleanTrace(String whole) {
         String text = LongTraces.shortened(Masking.of(whole), MAX_TRACE);
         if (text.length() <= MAX_TRACE) {
             return storable(text);

@@ -31,14 +31,16 @@ public record Incident(Instant since, List<Cause> earlier) {
     private static final int MAX_EARLIER = 8;
 
     /** Until it misses its heartbeats, Flink deploys tasks to a TaskManager that has died. */
-    private static final Pattern NO_SLOT = Pattern.compile(
-            "NoResourceAvailableException|TaskSubmissionException|\\[RemoteRpcInvocation\\(TaskExecutorGateway\\.submitTask");
+    private static final List<String> NO_SLOT = List.of(
+            "NoResourceAvailableException",
+            "TaskSubmissionException",
+            "[RemoteRpcInvocation(TaskExecutorGateway.submitTask");
 
     private static final Pattern NUMBERS = Pattern.compile("\\d+");
 
     /** Whether the attempt failed before its tasks ran, since it got no slot on a live TaskManager. */
     public static boolean gotNoSlot(String trace) {
-        return NO_SLOT.matcher(trace).find();
+        return NO_SLOT.stream().anyMatch(trace::contains);
     }
 
     static Incident before(Cause latest, List<JsonNode> newestFirst) {

@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,8 +63,12 @@ public record Run(
     private static final Duration CLOCK_ERROR = Duration.ofSeconds(5);
 
     /** From version 4, the connector itself refuses a second copy in the same TaskManager. */
-    private static final Pattern FENCED = Pattern.compile(
-            "(ProducerFenced|InvalidProducerEpoch|InvalidTxnState|InvalidPidMapping)Exception|Found duplicate transactionalIdPrefix");
+    private static final List<String> FENCED = List.of(
+            "ProducerFencedException",
+            "InvalidProducerEpochException",
+            "InvalidTxnStateException",
+            "InvalidPidMappingException",
+            "Found duplicate transactionalIdPrefix");
 
     public Run {
         if (origin == null && report.snapshots() != null && report.snapshots().restored() != null) {
@@ -223,7 +226,7 @@ public record Run(
     /** Whether its latest incident began when Kafka gave its transactions to another producer, or let them expire. */
     public boolean isFenced() {
         return failure()
-                .filter(cause -> FENCED.matcher(cause.firstOrThis().trace()).find())
+                .filter(cause -> FENCED.stream().anyMatch(cause.firstOrThis().trace()::contains))
                 .isPresent();
     }
 
