@@ -15,6 +15,8 @@ import io.tidewatch.system.rig.ScriptedJob;
 import io.tidewatch.system.rig.ScriptedPlugin;
 import io.tidewatch.system.rig.Stores;
 import io.tidewatch.system.rig.Wait;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,23 +28,39 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.Node;
 import org.awaitility.Awaitility;
 
 /** The services that {@code up} would start, watching a {@link ScriptedFleet}. */
 final class Company implements AutoCloseable {
     static final Duration WARM_UP = Duration.ofSeconds(90);
 
-    final Rig rig = Rig.forABenchmark("fleet").set("alerts.storm.after", "100000");
+    final Rig rig;
     final ScriptedFleet fleet;
     final Map<String, JavaProcess> services = new LinkedHashMap<>();
     /** Null without -Dkafka=true. */
-    final FleetBroker broker = ScriptedJob.ON_KAFKA ? new FleetBroker(rig) : null;
+    final FleetBroker broker;
 
     private ScriptedPlugin plugin;
     private final Random random = new Random(1);
     private final ApiClient pollerApi = new ApiClient(SandboxPorts.free());
 
     Company(int clusters, int jobsEach) {
+        this(Stores.HOME, clusters, jobsEach);
+    }
+
+    /** That of {@code -Dearlier=RELEASE.tar.gz}, if it is given, and then this build's. */
+    static Stream<Path> homes() throws IOException, InterruptedException {
+        String earlier = System.getProperty("earlier");
+        return earlier == null ? Stream.of(Stores.HOME) : Stream.of(new Up(Path.of(earlier)).home, Stores.HOME);
+    }
+
+    Company(Path home, int clusters, int jobsEach) {
+        rig = Rig.forABenchmark("fleet", home).set("alerts.storm.after", "100000");
+        broker = ScriptedJob.ON_KAFKA ? new FleetBroker(rig) : null;
+        System.out.println(home.equals(Stores.HOME) ? "This build" : "The earlier release");
         fleet = new ScriptedFleet(clusters, jobsEach, "file:" + rig.directory.resolve("checkpoints"));
         fleet.watchedBy(rig);
         services.put("notification", rig.notification);
@@ -158,13 +176,47 @@ final class Company implements AutoCloseable {
                 "rows written a second",
                 Double.valueOf(rig.sql("SELECT sum(n_tup_ins + n_tup_upd + n_tup_del) FROM pg_stat_user_tables")
                         .get(0)));
-        services.forEach((name, service) -> counters.put(
-                "cores, " + name,
-                Processes.cpuSeconds(Stream.of(ProcessHandle.of(service.pid()).orElseThrow()))));
-        counters.put("cores, Kafka", Processes.cpuSeconds(Stores.processes(rig.stores.kafka())));
-        counters.put("cores, PostgreSQL", Processes.cpuSeconds(Stores.processes(rig.stores.postgres())));
-        counters.put("cores, this benchmark", Processes.cpuSeconds(Stream.of(ProcessHandle.current())));
+        counters.put(
+                "checkpoints a second",
+                Double.valueOf(
+                        rig.sql("SELECT count(*) FROM notification.snapshot").get(0)));
+        counters.put(
+                "bytes of write-ahead log a second",
+                Double.valueOf(rig.sql("SELECT pg_current_wal_lsn() - '0/0'").get(0)));
+        counters.put("bytes in Kafka a second", bytesInKafka());
+        cpuSeconds().forEach((name, seconds) -> counters.put("cores, " + name, seconds));
         return counters;
+    }
+
+    private double bytesInKafka() {
+        try (Admin admin =
+                Admin.create(Map.of("bootstrap.servers", rig.stores.kafka().bootstrapServers()))) {
+            List<Integer> brokers = await(admin.describeCluster().nodes()).stream()
+                    .map(Node::id)
+                    .toList();
+            return await(admin.describeLogDirs(brokers).allDescriptions()).values().stream()
+                    .flatMap(directories -> directories.values().stream())
+                    .flatMap(directory -> directory.replicaInfos().entrySet().stream())
+                    .filter(partition -> partition.getKey().topic().startsWith(rig.topics.prefix()))
+                    .mapToLong(partition -> partition.getValue().size())
+                    .sum();
+        }
+    }
+
+    private static <T> T await(KafkaFuture<T> reply) {
+        return reply.toCompletionStage().toCompletableFuture().join();
+    }
+
+    /** So far, by process. */
+    Map<String, Double> cpuSeconds() {
+        Map<String, Double> seconds = new LinkedHashMap<>();
+        services.forEach((name, service) -> seconds.put(
+                name,
+                Processes.cpuSeconds(Stream.of(ProcessHandle.of(service.pid()).orElseThrow()))));
+        seconds.put("Kafka", Processes.cpuSeconds(Stores.processes(rig.stores.kafka())));
+        seconds.put("PostgreSQL", Processes.cpuSeconds(Stores.processes(rig.stores.postgres())));
+        seconds.put("this benchmark", Processes.cpuSeconds(Stream.of(ProcessHandle.current())));
+        return seconds;
     }
 
     @Override

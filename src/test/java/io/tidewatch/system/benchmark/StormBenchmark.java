@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import io.tidewatch.system.rig.Hook;
 import io.tidewatch.system.rig.ScriptedJob;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,22 +15,37 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Predicate;
 import org.awaitility.Awaitility;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Most of a fleet fails at once, as when a NameNode goes. Each job gets a message of its own. */
 class StormBenchmark {
     private static final int FAILURES = 2_000;
 
-    @Test
-    void twoThousandOfThreeThousand() throws InterruptedException {
-        try (Company company = new Company(300, 10)) {
-            company.report("lone failures, %s", company.start().latency(company.fail(30)));
+    /** Sources that the storm spares. In each of its first seconds, one job of one of them fails. */
+    private static final int BYSTANDERS = 5;
+
+    @ParameterizedTest
+    @MethodSource("io.tidewatch.system.benchmark.Company#homes")
+    void twoThousandOfThreeThousand(Path home) throws InterruptedException {
+        try (Company company = new Company(home, 300, 10)) {
+            company.start().measure(Duration.ofSeconds(30));
+            company.report("lone failures, %s", company.latency(company.fail(30)));
             List<ScriptedJob> running = new ArrayList<>(company.fleet.jobs());
             running.removeIf(ScriptedJob::hasFailed);
+            List<ScriptedJob> bystanders = company.fleet.clusters.stream()
+                    .limit(BYSTANDERS)
+                    .map(cluster -> cluster.jobs.stream()
+                            .filter(running::contains)
+                            .findFirst()
+                            .orElseThrow())
+                    .toList();
+            company.fleet.clusters.stream().limit(BYSTANDERS).forEach(cluster -> running.removeAll(cluster.jobs));
             Collections.shuffle(running, new Random(1));
             List<ScriptedJob> victims = running.subList(0, FAILURES);
             victims.forEach(job -> job.stopCheckpointing().writeCheckpoint());
 
+            Map<String, Double> cpuBefore = company.cpuSeconds();
             Map<String, Instant> failedAt = new HashMap<>();
             victims.forEach(job -> failedAt.put(job.id, job.fail("Boom")));
             Instant start = Collections.min(failedAt.values());
@@ -38,14 +54,24 @@ class StormBenchmark {
                     FAILURES,
                     Duration.between(start, Collections.max(failedAt.values())).toMillis());
 
+            Map<String, Instant> lone = new HashMap<>();
+            for (ScriptedJob job : bystanders) {
+                Thread.sleep(1_000);
+                lone.put(job.id, job.failWithItsCheckpointOnDisk("Boom"));
+            }
             Hook hook = company.rig.hook;
             Awaitility.await()
                     .atMost(Duration.ofMinutes(5))
-                    .pollInterval(Duration.ofSeconds(2))
-                    .until(() -> arrivals(hook, failedAt, start, StormBenchmark::isComplete)
-                                    .sorted()
-                                    .size()
-                            == FAILURES);
+                    .pollInterval(Duration.ofMillis(500))
+                    .until(() -> hook.calls() >= FAILURES
+                            && arrivals(hook, failedAt, start, StormBenchmark::isComplete)
+                                            .sorted()
+                                            .size()
+                                    == FAILURES);
+            company.cpuSeconds()
+                    .forEach((name, seconds) ->
+                            company.report("CPU seconds, %s: %.1f", name, seconds - cpuBefore.get(name)));
+            company.report("lone failures of other sources meanwhile, %s", company.latency(lone));
             Figures first = arrivals(hook, failedAt, start, request -> true);
             company.report("the first message after %d ms", first.sorted().get(0));
             company.report("each job's first message, %s", first);

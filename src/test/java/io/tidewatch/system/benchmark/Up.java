@@ -19,7 +19,7 @@ final class Up implements AutoCloseable {
     final ApiClient history = new ApiClient(SandboxPorts.free());
     final Path directory = Stores.directory("release");
 
-    private final Path home = Files.createDirectory(directory.resolve("home"));
+    final Path home = Files.createDirectory(directory.resolve("home"));
     private Process process;
 
     Up(Path archive) throws IOException, InterruptedException {

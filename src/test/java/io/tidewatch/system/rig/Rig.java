@@ -43,6 +43,7 @@ public final class Rig implements AutoCloseable {
 
     private final Map<String, String> environment;
     private final JitCompiler compiler;
+    private final Path home;
 
     public Rig(String purpose) {
         this(purpose, Map.of());
@@ -50,15 +51,21 @@ public final class Rig implements AutoCloseable {
 
     /** A test is over before the optimizing compiler pays. */
     public Rig(String purpose, Map<String, String> environment) {
-        this(purpose, environment, JitCompiler.QUICK);
+        this(purpose, environment, JitCompiler.QUICK, Stores.HOME);
     }
 
     /** With the JVM flags that {@code up} gives. */
     public static Rig forABenchmark(String purpose) {
-        return new Rig(purpose, Map.of(), JitCompiler.OPTIMIZING);
+        return forABenchmark(purpose, Stores.HOME);
     }
 
-    private Rig(String purpose, Map<String, String> environment, JitCompiler compiler) {
+    /** {@code home} is a built checkout or an unpacked release. */
+    public static Rig forABenchmark(String purpose, Path home) {
+        return new Rig(purpose, Map.of(), JitCompiler.OPTIMIZING, home).unset("keep-removed");
+    }
+
+    private Rig(String purpose, Map<String, String> environment, JitCompiler compiler, Path home) {
+        this.home = home;
         this.compiler = compiler;
         this.environment = environment;
         directory = Stores.directory(purpose);
@@ -95,7 +102,7 @@ public final class Rig implements AutoCloseable {
         variables.putAll(
                 Map.of(SettingsFile.VARIABLE, directory.resolve("settings.yaml").toString(), "TZ", "Pacific/Chatham"));
         JavaProcess process = new ServiceProcess(
-                Stores.HOME, service, port, compiler, variables, directory.resolve(service + "-" + port + ".log"));
+                home, service, port, compiler, variables, directory.resolve(service + "-" + port + ".log"));
         processes.add(process);
         return process;
     }
