@@ -14,7 +14,7 @@ public final class RecordingPublisher extends Publisher {
     public final List<ConsumerRecord<byte[], byte[]>> deadLetters = new CopyOnWriteArrayList<>();
 
     public RecordingPublisher() {
-        super(null, null, "recovery-service", new SimpleMeterRegistry());
+        super(null, null, null, "recovery-service", new SimpleMeterRegistry());
     }
 
     public Inbox inbox() {

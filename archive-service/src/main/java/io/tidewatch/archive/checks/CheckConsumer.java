@@ -13,6 +13,7 @@ import io.tidewatch.events.CheckRequested;
 import io.tidewatch.events.Event;
 import io.tidewatch.events.Snapshot;
 import io.tidewatch.events.Text;
+import io.tidewatch.events.Topic;
 import io.tidewatch.service.CurrentSettings;
 import io.tidewatch.service.Inbox;
 import io.tidewatch.service.Publisher;
@@ -120,6 +121,7 @@ final class CheckConsumer {
     void warmUp(@Observes StartupEvent event, CurrentSettings settings) {
         Set<String> sources = settings.part(Settings::sources).get().keySet();
         Threads.start("warm-up", () -> {
+            publisher.connect(Topic.RESTORE_POINTS);
             sources.stream()
                     .flatMap(source -> rootsOf(source).stream())
                     .distinct()

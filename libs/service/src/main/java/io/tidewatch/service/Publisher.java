@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.smallrye.reactive.messaging.kafka.KafkaClientService;
 import io.tidewatch.events.CloudEvent;
 import io.tidewatch.events.Event;
 import io.tidewatch.events.Stamp;
@@ -36,6 +37,7 @@ public class Publisher {
 
     private final Emitter<ProducerRecord<byte[], byte[]>> emitter;
     private final Topics topics;
+    private final KafkaClientService clients;
     private final String service;
     private final Counter deadLetters;
 
@@ -43,12 +45,22 @@ public class Publisher {
             @Channel("events") @OnOverflow(OnOverflow.Strategy.UNBOUNDED_BUFFER)
                     Emitter<ProducerRecord<byte[], byte[]>> emitter,
             Topics topics,
+            KafkaClientService clients,
             @ConfigProperty(name = "quarkus.application.name") String service,
             MeterRegistry metrics) {
         this.emitter = emitter;
         this.topics = topics;
+        this.clients = clients;
         this.service = service;
         this.deadLetters = metrics.counter("tidewatch.dead.letters");
+    }
+
+    /** The client is made at its first use, which would otherwise delay the first alert. */
+    public void connect(Topic topic) {
+        var unused = topics.whenSetUp()
+                .thenCompose(ready -> clients.getProducer("events")
+                        .partitionsFor(topics.name(topic))
+                        .subscribeAsCompletionStage());
     }
 
     /** An event keeps its id when it is sent again. */

@@ -1,0 +1,26 @@
+package io.tidewatch.notification;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidewatch.notification.alerting.messages.AlertMessages;
+import io.tidewatch.notification.alerting.messages.AlertPresenter;
+import io.tidewatch.notification.alerting.messages.PublicUrls;
+import org.junit.jupiter.api.Test;
+
+class WarmUpTest {
+    @Test
+    void itGetsAsFarAsAVerifiedMessageAndLeavesNothing() {
+        Timeline timeline = new Timeline();
+        AlertMessages messages =
+                new AlertMessages(new AlertPresenter(() -> new PublicUrls("", ""), timeline.dispatcher.policy()));
+
+        String rendered =
+                timeline.jdbi.inTransaction(handle -> WarmUp.run(handle, timeline.intake, messages, Timeline.START));
+
+        assertThat(rendered).contains("job-failed", "verified", "diagnosis");
+        assertThat(
+                        timeline.column(
+                                "SELECT (SELECT count(*) FROM run) + (SELECT count(*) FROM alert) + (SELECT count(*) FROM cluster) + (SELECT count(*) FROM shard) + (SELECT count(*) FROM source)"))
+                .containsExactly("0");
+    }
+}
