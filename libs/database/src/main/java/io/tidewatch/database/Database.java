@@ -55,7 +55,11 @@ public final class Database implements HealthCheck {
 
     public <T> T transaction(Function<Handle, T> work) {
         // A replica that freezes must not keep its locks from the one that takes over.
-        return inTransaction(useSchema + "; SET LOCAL idle_in_transaction_session_timeout = '15s'", work);
+        // A plan that was made for a calm fleet's small tables must still use their indexes in a storm.
+        return inTransaction(
+                useSchema
+                        + "; SET LOCAL idle_in_transaction_session_timeout = '15s'; SET LOCAL enable_seqscan = off; SET LOCAL jit = off",
+                work);
     }
 
     /** Behind PgBouncer each transaction can have another session, so nothing is set for longer than one. */

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -44,20 +45,21 @@ public record DeliveryStore(Handle handle) {
     /**
      * Only the oldest of an alert and receiver can be claimed, so that "resolved" never overtakes "firing". One that waits
      * for only some recipients lets later ones pass, and the receiver keeps the order for those recipients.
-     * OFFSET 0 makes PostgreSQL look them up by alert. At the start of a storm it would read all that are pending, for each.
+     * OFFSET 0 and IS NOT DISTINCT FROM keep PostgreSQL from the index of all that are pending, which it takes for empty in a storm.
      */
     private static final String CLAIM = """
             WITH due AS MATERIALIZED (
-                SELECT id FROM delivery
-                WHERE receiver = :receiver AND state = 'PENDING' AND due_at <= :now AND delivery.id <> ALL(:busy)
-                    AND NOT EXISTS (
-                        SELECT FROM (SELECT * FROM delivery own WHERE own.alert = delivery.alert OFFSET 0) earlier
-                        WHERE earlier.receiver = delivery.receiver
-                            AND earlier.state = 'PENDING' AND earlier.recipients IS NULL AND earlier.number < delivery.number
-                        OFFSET 0)
-                ORDER BY due_at, number LIMIT :limit
-                FOR UPDATE OF delivery SKIP LOCKED)
-            UPDATE delivery SET due_at = :leaseEnd, attempts = attempts + 1, muted = false FROM due WHERE delivery.id = due.id
+                SELECT locked.id FROM (
+                    SELECT id, alert, number FROM delivery WHERE receiver = :receiver AND state = 'PENDING' AND due_at <= :now AND id <> ALL(:busy)
+                    ORDER BY due_at, number OFFSET 0) next,
+                LATERAL (
+                    SELECT id FROM delivery WHERE id = next.id AND state IS NOT DISTINCT FROM 'PENDING' AND due_at <= :now AND NOT EXISTS (
+                        SELECT FROM (SELECT * FROM delivery own WHERE own.alert = next.alert OFFSET 0) earlier
+                        WHERE earlier.receiver = :receiver AND earlier.state = 'PENDING' AND earlier.recipients IS NULL
+                            AND earlier.number < next.number)
+                    FOR UPDATE SKIP LOCKED) locked
+                LIMIT :limit)
+            UPDATE delivery SET due_at = :leaseEnd, attempts = attempts + 1, muted = false WHERE id = ANY(ARRAY(SELECT id FROM due))
             RETURNING delivery.*
             """;
 
@@ -96,6 +98,14 @@ public record DeliveryStore(Handle handle) {
                         Sql.uuids(alerts))
                 .mapTo(Delivery.class)
                 .list();
+    }
+
+    public Set<UUID> alertsWithAClaimedMessage(Collection<UUID> alerts) {
+        return handle.select(
+                        "SELECT alert FROM delivery WHERE alert = ANY(?) AND (attempts > 0 OR payload IS NOT NULL)",
+                        Sql.uuids(alerts))
+                .mapTo(UUID.class)
+                .set();
     }
 
     /** The earlier messages of the same alert to the same receiver, oldest first. */

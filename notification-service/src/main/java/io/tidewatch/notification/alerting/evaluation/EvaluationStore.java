@@ -49,8 +49,8 @@ record EvaluationStore(Handle handle) {
                 .toList();
         if (!changedJobs.isEmpty()) {
             handle.execute("""
-                    UPDATE evaluation SET due_at = 'epoch' WHERE id IN (
-                        SELECT id FROM evaluation WHERE awaited_jobs && ? AND id <> ALL(?) FOR UPDATE SKIP LOCKED)
+                    UPDATE evaluation SET due_at = 'epoch' WHERE id = ANY(ARRAY(
+                        SELECT id FROM evaluation WHERE awaited_jobs && ? AND id <> ALL(?) FOR UPDATE SKIP LOCKED))
                     """, Sql.uuids(changedJobs), Sql.uuids(except));
         }
     }

@@ -1,6 +1,9 @@
 package io.tidewatch.notification.alerting.messages;
 
 import io.tidewatch.database.Sql;
+import io.tidewatch.notification.alerting.AlertRecord;
+import io.tidewatch.notification.alerting.AlertStore;
+import io.tidewatch.notification.delivery.DeliveryStore;
 import io.tidewatch.notification.fleet.runs.Run;
 import java.time.Instant;
 import java.util.Collection;
@@ -32,6 +35,17 @@ public record UpdateStore(Handle handle) {
                     Sql.uuids(live),
                     now.minus(Improvements.LIVE_RUN_WINDOW));
         }
+    }
+
+    /** Call it for runs whose messages are about to be rendered. Those will have all that is stored by now, and need no update. */
+    public void forgetChangesIfUnsent(Collection<UUID> runs) {
+        Sql.deleteSome(handle, "changed_run", "run = ANY(?)", Sql.uuids(runs));
+        List<AlertRecord> open = new AlertStore(handle).openAboutAny(runs);
+        Set<UUID> claimed = new DeliveryStore(handle)
+                .alertsWithAClaimedMessage(open.stream().map(AlertRecord::id).toList());
+        runsChanged(AlertRecord.shownRunsOf(open.stream()
+                .filter(alert -> alert.storm() != null || claimed.contains(alert.id()))
+                .toList()));
     }
 
     Set<UUID> takeChangedRuns() {

@@ -5,6 +5,7 @@ import io.tidewatch.events.CheckAnswered;
 import io.tidewatch.events.RestorePoint;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.AlertStore;
+import io.tidewatch.notification.alerting.messages.UpdateStore;
 import io.tidewatch.notification.delivery.DeliveryStore;
 import io.tidewatch.notification.delivery.DeliveryWorkers;
 import io.tidewatch.notification.fleet.runs.Run;
@@ -63,6 +64,10 @@ public record AlertHolds(Database database, DeliveryWorkers workers, Clock clock
                         .allMatch(run -> isComplete(alert, run, checks.get(run.id()))))
                 .map(AlertRecord::id)
                 .toList());
+        if (!ready.isEmpty()) {
+            new UpdateStore(handle)
+                    .forgetChangesIfUnsent(ready.stream().map(firstRuns::get).toList());
+        }
         new DeliveryStore(handle).makeDue(ready, now);
         return !ready.isEmpty();
     }

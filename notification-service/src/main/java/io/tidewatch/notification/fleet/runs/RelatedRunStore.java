@@ -60,11 +60,13 @@ public record RelatedRunStore(Handle handle) {
             return Set.of();
         }
         Map<UUID, List<Run>> live = handle.createQuery("""
-                SELECT own.id AS own_id, other.* FROM run own JOIN job ON job.id = own.job, LATERAL (
-                    SELECT * FROM run WHERE job = own.job AND ended_at IS NULL AND (own.id <> ALL(:nameless) OR job.scope <> '')
-                    UNION ALL SELECT * FROM run WHERE engine_job_id = own.engine_job_id AND name = own.name AND ended_at IS NULL
-                        AND own.id <> ALL(:nameless)) other
-                WHERE own.id = ANY(:ids) AND other.id <> own.id
+                SELECT own.id AS own_id, other.* FROM (SELECT * FROM run WHERE id = ANY(:ids) OFFSET 0) own, LATERAL (
+                    SELECT * FROM (SELECT * FROM run WHERE job = own.job AND ended_at IS NULL OFFSET 0) same_job
+                    WHERE own.id <> ALL(:nameless) OR (SELECT scope <> '' FROM job WHERE id = own.job)
+                    UNION ALL
+                    SELECT * FROM (SELECT * FROM run WHERE engine_job_id = own.engine_job_id OFFSET 0) same_id
+                    WHERE name = own.name AND ended_at IS NULL AND own.id <> ALL(:nameless)) other
+                WHERE other.id <> own.id
                 """)
                 .bind("ids", Sql.uuids(runs.stream().map(Run::id).toList()))
                 .bind("nameless", Sql.uuids(nameless(runs)))
