@@ -151,4 +151,9 @@ public record AlertRecord(
     public List<UUID> shownRuns() {
         return runs.subList(0, Math.min(runs.size(), Alert.MAX_RUNS));
     }
+
+    /** Empty for an alert about Tidewatch itself. */
+    public String source() {
+        return labels.source();
+    }
 }

@@ -34,11 +34,6 @@ public record AlertStore(Handle handle) {
             @Nullable UUID silence,
             @Nullable Instant next) {}
 
-    /** Until the transaction ends. Only one transaction at a time counts storms and decides on repeats. */
-    public void lock() {
-        handle.execute("SELECT pg_advisory_xact_lock(hashtext('dispatch'))");
-    }
-
     public List<AlertRecord> byId(Collection<UUID> ids) {
         return list(handle.select("SELECT * FROM alert WHERE id = ANY(?)", Sql.uuids(ids)));
     }
@@ -85,6 +80,7 @@ public record AlertStore(Handle handle) {
         handle.execute("UPDATE alert SET failure = ? WHERE id = ?", failure, alert);
     }
 
+    /** The open job-failed alert of the run {@code from} is about {@code to} from now on. Returns whether there is one. */
     public boolean passOnFailure(UUID from, Run to) {
         String sql =
                 "UPDATE alert SET runs = ?, cluster = ? WHERE resolved_at IS NULL AND runs[1] = ? AND rule = 'job-failed'";
@@ -125,8 +121,16 @@ public record AlertStore(Handle handle) {
                 source));
     }
 
+    /** An alert that opened just as its silence was ended has the time of the planned end, so it is looked for by the silence too. */
     public List<AlertRecord> dueForReview(Instant now, int limit) {
-        return list(handle.select(OPEN + "review_at <= ? ORDER BY is_storm, started_at LIMIT ?", now, limit));
+        return list(handle.select("""
+            SELECT * FROM alert WHERE id = ANY(ARRAY(
+                    SELECT id FROM alert WHERE resolved_at IS NULL AND review_at <= ?
+                UNION ALL
+                SELECT id FROM alert WHERE resolved_at IS NULL AND silence IS NOT NULL
+                        AND (SELECT ends_at FROM silence WHERE silence.id = alert.silence) <= ?))
+            ORDER BY is_storm, started_at LIMIT ?
+            """, now, now, limit));
     }
 
     public List<AlertRecord> openAboutAny(Collection<UUID> runs) {
@@ -277,7 +281,7 @@ public record AlertStore(Handle handle) {
     /** Returns those that it released. One that another transaction has locked waits for the next call, or for its time. */
     public List<UUID> release(List<UUID> ids) {
         String sql =
-                "UPDATE alert SET held_until = NULL WHERE id IN (SELECT id FROM alert WHERE id = ANY(?) AND held_until IS NOT NULL FOR NO KEY UPDATE SKIP LOCKED) RETURNING id";
+                "UPDATE alert SET held_until = NULL WHERE id = ANY(ARRAY(SELECT id FROM alert WHERE id = ANY(?) AND held_until IS NOT NULL FOR NO KEY UPDATE SKIP LOCKED)) RETURNING id";
         return handle.select(sql, Sql.uuids(ids)).mapTo(UUID.class).list();
     }
 

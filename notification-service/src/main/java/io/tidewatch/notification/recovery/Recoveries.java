@@ -3,6 +3,8 @@ package io.tidewatch.notification.recovery;
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.RecoveryReported;
+import io.tidewatch.notification.alerting.AlertStore;
+import io.tidewatch.notification.alerting.SourceLocks;
 import io.tidewatch.notification.alerting.routing.Dispatcher;
 import io.tidewatch.notification.fleet.FleetState;
 import io.tidewatch.notification.fleet.clusters.ClusterStore;
@@ -61,7 +63,10 @@ public record Recoveries(Supplier<Policies> policies, Dispatcher dispatcher) {
                 isolated(
                         work,
                         own -> own.automaticStartOf(run)
-                                .filter(recovery -> dispatcher.passOnFailure(handle, recovery.run(), run))
+                                .filter(recovery -> {
+                                    new SourceLocks(handle).lock(recovery.source());
+                                    return new AlertStore(handle).passOnFailure(recovery.run(), run);
+                                })
                                 .ifPresent(recovery -> new RunStore(handle).markAlerted(List.of(run.id()))));
             }
         }
@@ -90,7 +95,7 @@ public record Recoveries(Supplier<Policies> policies, Dispatcher dispatcher) {
                     .covering(run, cluster)
                     .filter(policy -> run.needsAlert())
                     .ifPresent(policy -> {
-                        dispatcher.lock(handle);
+                        new SourceLocks(handle).lock(cluster.source());
                         List<Recovery> earlier = store.ofRun(run.id());
                         // A failure that only the plugin told of, and that Flink contradicted, was not this one.
                         if (earlier.stream()
@@ -113,7 +118,7 @@ public record Recoveries(Supplier<Policies> policies, Dispatcher dispatcher) {
                         }
                     });
         }
-        return advance(work, () -> store.openOfJobs(jobs));
+        return advance(work, new SourceLocks(handle).lockAndRead(() -> store.openOfJobs(jobs), Recovery::source));
     }
 
     public Effects afterChecks(Handle handle, List<UUID> runs, Instant now) {
@@ -122,12 +127,19 @@ public record Recoveries(Supplier<Policies> policies, Dispatcher dispatcher) {
             return work.effects();
         }
         List<UUID> jobs = new RunStore(handle).byId(runs).stream().map(Run::job).toList();
-        return advance(work, () -> new RecoveryStore(handle).openOfJobs(jobs));
+        return advance(
+                work,
+                new SourceLocks(handle)
+                        .lockAndRead(() -> new RecoveryStore(handle).openOfJobs(jobs), Recovery::source));
     }
 
     public Effects afterReports(Handle handle, List<RecoveryReported> reports, Instant now) {
         RecoveryWork work = work(handle, now);
-        dispatcher.lock(handle);
+        new SourceLocks(handle)
+                .lock(reports.stream()
+                        .flatMap(report -> new RecoveryStore(handle).byId(report.id()).stream())
+                        .map(Recovery::source)
+                        .toList());
         Set<String> sources = new TreeSet<>();
         reports.forEach(report -> new RecoveryStore(handle)
                 .byId(report.id())
@@ -137,21 +149,18 @@ public record Recoveries(Supplier<Policies> policies, Dispatcher dispatcher) {
     }
 
     public Effects advanceDue(Handle handle, Instant now) {
-        return advance(work(handle, now), () -> new RecoveryStore(handle).due(now));
+        return advance(
+                work(handle, now),
+                new SourceLocks(handle).tryLockAndRead(() -> new RecoveryStore(handle).due(now), Recovery::source));
     }
 
-    private Effects advance(RecoveryWork work, Supplier<List<Recovery>> open) {
-        if (!open.get().isEmpty()) {
-            dispatcher.lock(work.handle());
-            // Read again, since another transaction may have changed them before the lock was ours.
-            List<Recovery> recoveries = open.get();
-            recoveries.forEach(recovery -> isolated(work, own -> own.advance(recovery)));
-            recoveries.stream()
-                    .filter(recovery -> !recovery.queued())
-                    .map(Recovery::source)
-                    .distinct()
-                    .forEach(source -> moveQueue(work, source));
-        }
+    private static Effects advance(RecoveryWork work, List<Recovery> recoveries) {
+        recoveries.forEach(recovery -> isolated(work, own -> own.advance(recovery)));
+        recoveries.stream()
+                .filter(recovery -> !recovery.queued())
+                .map(Recovery::source)
+                .distinct()
+                .forEach(source -> moveQueue(work, source));
         return work.effects();
     }
 
@@ -210,8 +219,9 @@ public record Recoveries(Supplier<Policies> policies, Dispatcher dispatcher) {
 
     /** Asking again for one that is on its way gives that one. {@code shownPath} is what the person has agreed to. */
     public Answer request(Handle handle, UUID runId, @Nullable String shownPath, @Nullable String by, Instant now) {
-        dispatcher.lock(handle);
         RecoveryWork work = work(handle, now);
+        new SourceLocks(handle)
+                .lock(new ClusterStore(handle).of(work.run(runId)).cluster().source());
         Run run = work.run(runId);
         Optional<Recovery> asked = new RecoveryStore(handle)
                 .ofRun(runId).stream()

@@ -30,7 +30,7 @@ import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Moves recoveries on at one moment, inside one transaction. Its caller holds the dispatcher's lock. */
+/** Moves recoveries on at one moment, inside one transaction. Its caller has locked their sources. */
 record RecoveryWork(Handle handle, Policies policies, Dispatcher dispatcher, Instant now, Effects effects) {
     private static final Duration ALERT_LIFE = Duration.ofHours(24);
     private static final Duration LOOK_AGAIN = Duration.ofSeconds(10);

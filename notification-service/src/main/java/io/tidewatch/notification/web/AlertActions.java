@@ -72,7 +72,6 @@ public record AlertActions(
     public Silence startSilence(SilenceRequest request, Caller caller) {
         Silence silence = request.checked(caller, clock.instant());
         return database.transaction(handle -> {
-            dispatcher.lock(handle);
             permissions.requireAJobFor(handle, caller, silence);
             return dispatcher.startSilence(handle, silence, clock.instant());
         });
@@ -81,7 +80,7 @@ public record AlertActions(
     public Silence endSilence(String id, Caller caller) {
         return database.transaction(handle -> {
                     UUID silence = new TypedIds(handle).silence(id);
-                    dispatcher.lock(handle);
+
                     new SilenceStore(handle)
                             .byId(silence)
                             .ifPresent(stored -> Permissions.require(Permissions.mayEnd(caller, stored), caller));

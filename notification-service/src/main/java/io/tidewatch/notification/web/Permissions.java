@@ -10,6 +10,7 @@ import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.AlertStore;
 import io.tidewatch.notification.alerting.Labels;
+import io.tidewatch.notification.alerting.SourceLocks;
 import io.tidewatch.notification.alerting.silences.Selector;
 import io.tidewatch.notification.alerting.silences.Silence;
 import io.tidewatch.notification.fleet.clusters.ClusterStore;
@@ -44,23 +45,20 @@ public record Permissions(Database database, Supplier<AlertPolicy> policy, Suppl
 
     /** The alert as it is now, if the caller may act on it. Until the transaction ends, its labels and a storm's alerts stay the same. */
     AlertRecord lockAlert(Handle handle, Caller caller, UUID id) {
-        AlertStore alerts = new AlertStore(handle);
-        alerts.lock();
-        AlertRecord alert =
-                alerts.byId(List.of(id)).stream().findFirst().orElseThrow(() -> ProblemException.noSuch("alert"));
+        AlertRecord alert = new SourceLocks(handle)
+                .lockAndRead(() -> new AlertStore(handle).byId(List.of(id)), AlertRecord::source).stream()
+                        .findFirst()
+                        .orElseThrow(() -> ProblemException.noSuch("alert"));
         require(mayActOn(handle, caller, alert), caller);
         return alert;
     }
 
-    /** Takes the lock of alerts and recoveries, and then requires that the caller may act on the run as it is now. */
+    /** Locks the run's source, and then requires that the caller may act on the run as it is now. */
     public void lockRun(Handle handle, Caller caller, UUID id) {
-        new AlertStore(handle).lock();
-        require(
-                mayActOn(
-                        handle,
-                        caller,
-                        new RunStore(handle).byId(id).orElseThrow(() -> ProblemException.noSuch("run"))),
-                caller);
+        Supplier<Run> run = () -> new RunStore(handle).byId(id).orElseThrow(() -> ProblemException.noSuch("run"));
+        new SourceLocks(handle)
+                .lock(new ClusterStore(handle).of(run.get()).cluster().source());
+        require(mayActOn(handle, caller, run.get()), caller);
     }
 
     /** For a storm, the caller must be allowed all its alerts. */

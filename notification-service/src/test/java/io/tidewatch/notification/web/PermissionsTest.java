@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidewatch.access.Caller;
 import io.tidewatch.events.JobChanged;
+import io.tidewatch.notification.TestDatabase;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.settings.AccessSettings;
@@ -60,6 +61,6 @@ class PermissionsTest {
     }
 
     private AlertRecord lock(UUID alert) {
-        return timeline.jdbi.inTransaction(handle -> permissions.lockAlert(handle, ANA, alert));
+        return TestDatabase.separateConnections().inTransaction(handle -> permissions.lockAlert(handle, ANA, alert));
     }
 }

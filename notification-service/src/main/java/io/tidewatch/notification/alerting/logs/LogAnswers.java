@@ -6,6 +6,7 @@ import io.tidewatch.events.LogEnd;
 import io.tidewatch.events.LogsFetched;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.AlertStore;
+import io.tidewatch.notification.alerting.SourceLocks;
 import io.tidewatch.notification.alerting.messages.UpdateStore;
 import io.tidewatch.notification.alerting.routing.Dispatcher;
 import io.tidewatch.notification.fleet.runs.LoggedFailure;
@@ -47,9 +48,10 @@ public record LogAnswers(Dispatcher dispatcher) {
                     .explain(request.run(), new LoggedFailure(ofRun.get().summary(), logged));
             new UpdateStore(handle).runsChanged(List.of(request.run()));
         }
-        dispatcher.lock(handle);
+
         AlertStore alerts = new AlertStore(handle);
-        for (AlertRecord alert : alerts.byId(List.of(request.alert()))) {
+        for (AlertRecord alert :
+                new SourceLocks(handle).lockAndRead(() -> alerts.byId(List.of(request.alert())), AlertRecord::source)) {
             if (lacksADiagnosis(alert)) {
                 alerts.setFailure(alert.id(), logged);
                 new UpdateStore(handle).waitUntil(alert.id(), now.plus(UPDATE_AFTER));

@@ -11,6 +11,7 @@ import io.tidewatch.events.CheckAnswered;
 import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.AlertStore;
+import io.tidewatch.notification.alerting.SourceLocks;
 import io.tidewatch.notification.alerting.TimelineStore;
 import io.tidewatch.notification.alerting.routing.AlertHolds;
 import io.tidewatch.notification.alerting.routing.NotificationLog;
@@ -54,21 +55,21 @@ public record AlertUpdates(AlertMessages messages, Supplier<AlertPolicy> policy)
     public void enqueueDue(Handle handle, Instant now) {
         UpdateStore store = new UpdateStore(handle);
         AlertStore alerts = new AlertStore(handle);
-        Set<UUID> ids = withTheirStorms(handle, alerts.openAboutAny(store.takeChangedRuns()));
+        List<AlertRecord> changed = alerts.openAboutAny(store.takeChangedRuns());
+        Set<UUID> wanted = withTheirStorms(handle, changed);
         Set<UUID> overdue = store.overdue(now);
-        ids.addAll(overdue);
-        if (ids.isEmpty()) {
+        wanted.addAll(overdue);
+        if (wanted.isEmpty()) {
             return;
         }
-        alerts.lock();
+        List<AlertRecord> locked =
+                new SourceLocks(handle).tryLockAndRead(() -> alerts.byId(wanted), AlertRecord::source);
+        Set<UUID> ids = locked.stream().map(AlertRecord::id).collect(toSet());
         Map<UUID, List<Delivery>> sent =
                 new DeliveryStore(handle).firing(ids).stream().collect(groupingBy(Delivery::alert));
-        List<AlertRecord> told = alerts
-                .byId(sent.keySet().stream()
-                        .filter(id -> !requireNonNull(sent.get(id)).stream().allMatch(AlertUpdates::isUnclaimed))
-                        .toList())
-                .stream()
-                .filter(AlertUpdates::isNotified)
+        List<AlertRecord> told = locked.stream()
+                .filter(alert -> isNotified(alert)
+                        && !sent.getOrDefault(alert.id(), List.of()).stream().allMatch(AlertUpdates::isUnclaimed))
                 .toList();
         Map<UUID, List<AlertRecord>> members =
                 told.stream().collect(toMap(AlertRecord::id, alert -> membersOf(alerts, alert)));
@@ -79,7 +80,8 @@ public record AlertUpdates(AlertMessages messages, Supplier<AlertPolicy> policy)
         Map<UUID, Alert> rendered = renderAllButStorms(handle, told);
         Set<UUID> notWaiting = new HashSet<>(ids);
         List<Update> due = new ArrayList<>();
-        List<UUID> lookAgain = new ArrayList<>();
+        List<UUID> lookAgain = new ArrayList<>(AlertRecord.shownRunsOf(
+                changed.stream().filter(alert -> !ids.contains(alert.id())).toList()));
         for (AlertRecord alert : told) {
             List<Delivery> deliveries = requireNonNull(sent.get(alert.id()));
             List<AlertRecord> own = requireNonNull(members.get(alert.id()));

@@ -37,7 +37,7 @@ import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Opens, reviews and resolves alerts at one moment, and puts their messages in the outbox. Its caller holds {@link AlertStore#lock}. */
+/** Opens, reviews and resolves alerts at one moment, and puts their messages in the outbox. Its caller has locked their sources. */
 final class AlertNotifier {
     /** A storm's first message waits this long, so that it lists most of the storm's alerts. */
     private static final Duration GROUP_WAIT = Duration.ofSeconds(10);
@@ -139,6 +139,9 @@ final class AlertNotifier {
     /** Returns those that were open. Whoever was notified gets the end, even in a silence: a pager would otherwise stay open. */
     List<AlertRecord> resolve(List<AlertRecord> ended, Kind kind, @Nullable String by, @Nullable String comment) {
         List<AlertRecord> resolved = alerts.resolve(ended, now);
+        if (resolved.isEmpty()) {
+            return resolved;
+        }
         Map<UUID, Map<String, Notified>> before =
                 log.of(resolved.stream().map(AlertRecord::id).toList());
         for (AlertRecord alert : resolved) {
@@ -248,14 +251,15 @@ final class AlertNotifier {
             recentCounts = new HashMap<>(log.countSince(now.minus(limits.within())));
         }
         var key = new NotificationLog.StormKey(
-                alert.rule(), alert.severity(), alert.labels().source(), receiver);
+                String.join(" ", alert.rule(), alert.severity().name(), alert.source()), receiver);
         if (alert.cluster() == null || recentCounts.merge(key, 1L, Long::sum) <= limits.after()) {
-            notified.add(new Notified(alert.id(), receiver, null, now, now));
+            notified.add(new Notified(
+                    alert.id(), receiver, null, now, now, alert.cluster() == null ? null : key.stormKey()));
             send(alert, receiver, 0, now);
             return;
         }
         UUID storm = storms.computeIfAbsent(key, unused -> sendStorm(openStorm(alert), receiver));
-        notified.add(new Notified(alert.id(), receiver, storm, now, now));
+        notified.add(new Notified(alert.id(), receiver, storm, now, now, key.stormKey()));
         timeline.add(new NewEntry(alert.id(), Kind.GROUPED, receiver, null, "sent as part of storm " + storm));
     }
 
@@ -265,7 +269,7 @@ final class AlertNotifier {
         Notified before =
                 log.of(List.of(storm.id())).getOrDefault(storm.id(), Map.of()).get(receiver);
         if (before == null) {
-            log.add(List.of(new Notified(storm.id(), receiver, null, now, now)));
+            log.add(List.of(new Notified(storm.id(), receiver, null, now, now, null)));
             send(storm, receiver, 0, now.plus(GROUP_WAIT));
         } else if (!new DeliveryStore(handle).lockIfNotRendered(storm.id(), receiver)) {
             Instant due = Collections.max(List.of(

@@ -12,6 +12,7 @@ import io.tidewatch.notification.alerting.AlertPolicy;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.AlertStore;
 import io.tidewatch.notification.alerting.Labels;
+import io.tidewatch.notification.alerting.SourceLocks;
 import io.tidewatch.notification.alerting.TimelineStore;
 import io.tidewatch.notification.alerting.TimelineStore.Kind;
 import io.tidewatch.notification.alerting.messages.Improvements;
@@ -52,7 +53,10 @@ public record Dispatcher(Supplier<AlertPolicy> policy) {
         if (enabled.isEmpty() && changes.resolved().isEmpty()) {
             return AlertChanges.NONE;
         }
-        AlertNotifier notifier = lock(handle, now);
+        AlertNotifier notifier = lock(
+                handle,
+                Stream.concat(enabled.stream(), changes.resolved().stream()).toList(),
+                now);
         // The settings may have been reloaded since the rules were asked.
         List<AlertRecord> labelled = enabled.stream()
                 .map(alert -> alert.withLabels(
@@ -92,13 +96,16 @@ public record Dispatcher(Supplier<AlertPolicy> policy) {
 
     private List<AlertRecord> reviewDueAlerts(Handle handle, Instant now) {
         AlertStore alerts = new AlertStore(handle);
-        if (alerts.dueForReview(now, 1).isEmpty()
-                && alerts.dueForRouting(now, 1).isEmpty()) {
-            return List.of();
-        }
-        AlertNotifier notifier = lock(handle, now);
-        List<AlertRecord> sent = new ArrayList<>(notifier.route(alerts.dueForRouting(now, REVIEWS_AT_ONCE)));
-        sent.addAll(review(handle, notifier, alerts.dueForReview(now, REVIEWS_AT_ONCE), now));
+        SourceLocks locks = new SourceLocks(handle);
+        AlertNotifier notifier = notifier(handle, now);
+        List<AlertRecord> toRoute =
+                locks.tryLockAndRead(() -> alerts.dueForRouting(now, REVIEWS_AT_ONCE), AlertRecord::source);
+        List<AlertRecord> sent = new ArrayList<>(notifier.route(toRoute));
+        sent.addAll(review(
+                handle,
+                notifier,
+                locks.tryLockAndRead(() -> alerts.dueForReview(now, REVIEWS_AT_ONCE), AlertRecord::source),
+                now));
         return sent;
     }
 
@@ -123,16 +130,13 @@ public record Dispatcher(Supplier<AlertPolicy> policy) {
                 .showingFailuresOf(runs, now.minus(Improvements.LIVE_RUN_WINDOW)).stream()
                         .filter(alert -> alert.resolvedAt() == null || alert.isOf(RuleDefinition.JOB_FAILED))
                         .toList();
-        if (!affected.get().isEmpty()) {
-            // Read again, since another transaction may have changed them before the lock was ours.
-            lock(handle, now).route(affected.get());
-        }
+        notifier(handle, now).route(new SourceLocks(handle).lockAndRead(affected, AlertRecord::source));
     }
 
-    /** Notifies the receivers of its new category, once a log has given it a diagnosis. */
+    /** Notifies the receivers of its new category, once a log has given it a diagnosis. The caller has locked its source. */
     public void routeAgain(Handle handle, UUID alert, Instant now) {
         if (policy.get().routesByCategory()) {
-            lock(handle, now)
+            notifier(handle, now)
                     .route(new AlertStore(handle)
                             .byId(List.of(alert)).stream()
                                     .filter(found ->
@@ -144,11 +148,8 @@ public record Dispatcher(Supplier<AlertPolicy> policy) {
     /** For the open alerts of runs whose labels came late or have changed. Their team may not have heard of them yet. */
     public void relabel(Handle handle, Collection<UUID> changed, JobNames names, Instant now) {
         AlertStore alerts = new AlertStore(handle);
-        if (alerts.openAboutAny(changed).isEmpty()) {
-            return;
-        }
-        alerts.lock();
-        List<AlertRecord> open = alerts.openAboutAny(changed);
+        List<AlertRecord> open =
+                new SourceLocks(handle).lockAndRead(() -> alerts.openAboutAny(changed), AlertRecord::source);
         Map<UUID, Run> runs = new RunStore(handle)
                 .mapById(open.stream().flatMap(alert -> alert.runs().stream()).toList());
         Map<String, ClusterState> clusters = new ClusterStore(handle).of(runs.values());
@@ -169,7 +170,11 @@ public record Dispatcher(Supplier<AlertPolicy> policy) {
 
     /** Reviews every open alert. Where the settings have not changed, it writes nothing. */
     public List<AlertRecord> applySettings(Handle handle, Instant now) {
-        return review(handle, lock(handle, now), new AlertStore(handle).open(null, null), now);
+        return review(
+                handle,
+                notifier(handle, now),
+                new SourceLocks(handle).lockAndRead(() -> new AlertStore(handle).open(null, null), AlertRecord::source),
+                now);
     }
 
     private static List<AlertRecord> review(
@@ -188,7 +193,7 @@ public record Dispatcher(Supplier<AlertPolicy> policy) {
 
     /** Returns the earlier silence if this one only repeats it. */
     public Silence startSilence(Handle handle, Silence silence, Instant now) {
-        new AlertStore(handle).lock();
+        new SilenceStore(handle).lock();
         Optional<Silence> same = new SilenceStore(handle).sameAs(silence);
         if (same.isPresent()) {
             return same.get();
@@ -204,18 +209,25 @@ public record Dispatcher(Supplier<AlertPolicy> policy) {
 
     private static Silence reviewMatching(Handle handle, Silence silence, Instant now) {
         AlertStore alerts = new AlertStore(handle);
-        alerts.lock();
-
-        List<AlertRecord> candidates =
-                alerts.open(silence.match().rule(), silence.match().source());
-        alerts.reviewAt(candidates.stream().filter(silence.match().predicate()).toList(), now);
+        alerts.reviewAt(
+                new SourceLocks(handle)
+                        .lockAndRead(
+                                () -> alerts
+                                        .open(
+                                                silence.match().rule(),
+                                                silence.match().source())
+                                        .stream()
+                                        .filter(silence.match().predicate())
+                                        .toList(),
+                                AlertRecord::source),
+                now);
         return silence;
     }
 
     /** They are not repeated any more. Returns those that it changed. */
     public List<AlertRecord> acknowledge(
             Handle handle, List<AlertRecord> alerts, @Nullable String by, @Nullable String comment, Instant now) {
-        lock(handle);
+        lock(handle, alerts, now);
         List<AlertRecord> changed = new AlertStore(handle).acknowledge(alerts, now);
         new TimelineStore(handle)
                 .add(
@@ -230,7 +242,7 @@ public record Dispatcher(Supplier<AlertPolicy> policy) {
     /** Returns those that were open. */
     public List<AlertRecord> close(
             Handle handle, List<AlertRecord> alerts, @Nullable String by, @Nullable String comment, Instant now) {
-        return lock(handle, now).resolve(alerts, Kind.CLOSED, by, comment);
+        return lock(handle, alerts, now).resolve(alerts, Kind.CLOSED, by, comment);
     }
 
     /** Puts it on the alerts about the run's failure and, if it is {@code news}, in their timelines. */
@@ -245,19 +257,12 @@ public record Dispatcher(Supplier<AlertPolicy> policy) {
         new TimelineStore(handle).add(entries, now);
     }
 
-    /** The open job-failed alert of the run {@code from} is about {@code to} from now on. Returns whether there is one. */
-    public boolean passOnFailure(Handle handle, UUID from, Run to) {
-        lock(handle);
-        return new AlertStore(handle).passOnFailure(from, to);
+    private AlertNotifier lock(Handle handle, List<AlertRecord> alerts, Instant now) {
+        new SourceLocks(handle).lock(alerts.stream().map(AlertRecord::source).toList());
+        return notifier(handle, now);
     }
 
-    /** Until the transaction ends, no other one changes an alert or a recovery. */
-    public void lock(Handle handle) {
-        new AlertStore(handle).lock();
-    }
-
-    private AlertNotifier lock(Handle handle, Instant now) {
-        new AlertStore(handle).lock();
+    private AlertNotifier notifier(Handle handle, Instant now) {
         return new AlertNotifier(handle, policy.get(), now);
     }
 }

@@ -1,11 +1,9 @@
 package io.tidewatch.notification.alerting.routing;
 
-import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
 import io.tidewatch.database.Sql;
-import io.tidewatch.events.Severity;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -17,7 +15,7 @@ import org.jdbi.v3.core.Handle;
 /** The audience table: which receiver has been notified of which alert, and when. */
 public record NotificationLog(Handle handle) {
     /** Alerts are counted for a storm by these. */
-    public record StormKey(String rule, Severity severity, String source, String receiver) {}
+    public record StormKey(String stormKey, String receiver) {}
 
     /** By alert and receiver. */
     public Map<UUID, Map<String, Notified>> of(Collection<UUID> alerts) {
@@ -26,18 +24,19 @@ public record NotificationLog(Handle handle) {
                 .collect(groupingBy(Notified::alert, toMap(Notified::receiver, row -> row)));
     }
 
-    /** Storms themselves are not counted. */
     Map<StormKey, Long> countSince(Instant since) {
-        return handle.select("""
-                SELECT rule, severity, labels ->> 'source' AS source, receiver
-                FROM audience JOIN alert ON alert.id = audience.alert WHERE first_at > ? AND cluster IS NOT NULL
-                """, since).mapTo(StormKey.class).collect(groupingBy(key -> key, counting()));
+        return handle.select(
+                        "SELECT storm_key, receiver, count(*) FROM audience WHERE first_at > ? AND storm_key IS NOT NULL GROUP BY 1, 2",
+                        since)
+                .map((row, context) -> Map.entry(
+                        new StormKey(row.getString("storm_key"), row.getString("receiver")), row.getLong("count")))
+                .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
     }
 
     void add(List<Notified> rows) {
         Sql.batch(
                 handle,
-                "INSERT INTO audience (alert, receiver, storm, first_at, last_at, reached) VALUES (:alert, :receiver, CAST(:storm AS uuid), :firstAt, :lastAt, false)",
+                "INSERT INTO audience (alert, receiver, storm, first_at, last_at, reached, storm_key) VALUES (:alert, :receiver, CAST(:storm AS uuid), :firstAt, :lastAt, false, :stormKey)",
                 rows);
         Sql.batch(
                 handle,
@@ -48,7 +47,8 @@ public record NotificationLog(Handle handle) {
     /** The receiver has taken a message about each of these. One about a storm counts for its alerts. */
     public void markReached(List<UUID> alerts, String receiver) {
         handle.execute(
-                "UPDATE audience SET reached = true WHERE (alert, receiver) IN (SELECT alert, receiver FROM audience WHERE (alert = ANY(?) OR storm = ANY(?)) AND receiver = ? AND NOT reached ORDER BY alert FOR NO KEY UPDATE)",
+                "UPDATE audience SET reached = true WHERE receiver = ? AND alert = ANY(ARRAY(SELECT alert FROM audience WHERE (alert = ANY(?) OR storm = ANY(?)) AND receiver = ? AND NOT reached ORDER BY alert FOR NO KEY UPDATE))",
+                receiver,
                 Sql.uuids(alerts),
                 Sql.uuids(alerts),
                 receiver);

@@ -6,4 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A receiver has been notified of an alert. {@code storm} is set if that was by a storm's message, which then repeats for it. */
 public record Notified(
-        UUID alert, String receiver, @Nullable UUID storm, Instant firstAt, Instant lastAt) {}
+        UUID alert,
+        String receiver,
+        @Nullable UUID storm,
+        Instant firstAt,
+        Instant lastAt,
+        @Nullable String stormKey) {}

@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The silence table. */
 public record SilenceStore(Handle handle) {
+    /** Until the transaction ends, so that a double tap finds the first silence. */
+    public void lock() {
+        handle.execute("SELECT pg_advisory_xact_lock(hashtext('silences'))");
+    }
+
     public void add(Silence silence) {
         Sql.batch(
                 handle,
