@@ -75,6 +75,13 @@ public record QueryRun(
         replacedId = replacedId == null ? null : Text.name(replacedId);
     }
 
+    /** For a query with the same id. */
+    QueryRun updatedBy(QueryRun later) {
+        return later.withSince(runId.equals(later.runId) && status == later.status ? since : later.since)
+                .withLocation(later.location == null ? location : later.location)
+                .withReplacedId(later.replacedId == null ? replacedId : later.replacedId);
+    }
+
     public boolean runs() {
         return status == Status.RUNNING;
     }

@@ -141,6 +141,18 @@ public record Streaming(
         checkpointRoot = checkpointRoot == null || !Text.isPath(checkpointRoot) ? null : Masking.ofPath(checkpointRoot);
     }
 
+    /** Keeps what a poller that has just reached the driver cannot know, such as the location of a query that has ended. */
+    Streaming updatedBy(Streaming later) {
+        return later.withCheckpointRoot(later.checkpointRoot == null ? checkpointRoot : later.checkpointRoot)
+                .withQueryRuns(later.queryRuns.stream()
+                        .map(next -> queryRuns.stream()
+                                .filter(known -> known.id().equals(next.id()))
+                                .findFirst()
+                                .map(known -> known.updatedBy(next))
+                                .orElse(next))
+                        .toList());
+    }
+
     /** A query that was stopped while others go on has done its work, and is left out. */
     public List<QueryRun> wantedQueries() {
         return queryRuns.stream()

@@ -125,7 +125,9 @@ public record Vitals(
                 later.checkpointing == null ? checkpointing : later.checkpointing,
                 later.checkpoints == null ? checkpoints : later.checkpoints,
                 later.load == null ? load : later.load,
-                later.streaming == null ? streaming : later.streaming,
+                later.streaming == null
+                        ? streaming
+                        : streaming == null ? later.streaming : streaming.updatedBy(later.streaming),
                 // Not kept: a JobManager that has taken over has had none of them.
                 later.failures,
                 later.type == null ? type : later.type,

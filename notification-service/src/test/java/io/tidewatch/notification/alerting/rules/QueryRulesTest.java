@@ -162,6 +162,20 @@ class QueryRulesTest {
     }
 
     @Test
+    void aNewPollerForgetsNeitherWhereNorSinceWhenAQueryIsStopped() {
+        QueryRun stopped = ORDERS.withStatus(QueryRun.Status.STOPPED);
+        timeline.report(driver(stopped.withLocation("file:/orders")))
+                .at(500)
+                .newPoller()
+                .report(driver(stopped.withSince(time(500))));
+
+        assertThat(timeline.column("SELECT vitals #>> '{streaming,queryRuns,0}' FROM run")
+                        .get(0))
+                .contains("file:/orders", time(0).toString())
+                .doesNotContain(time(500).toString());
+    }
+
+    @Test
     void aDriverThatFailsUnseenPagesOnlyIfItsJobHasStreamed() {
         timeline.end(Ending.Outcome.FAILED, "exit code 1");
         assertThat(timeline.told()).isEmpty();
