@@ -59,6 +59,15 @@ class SparkQueryIT {
                     .doesNotContain("retried", "stopped");
             assertThat(alert.path("cause").asText()).contains("Boom on the driver");
 
+            assertThat(rig.api
+                            .request("/runs/" + alert.at("/runs/0/id").asText())
+                            .body())
+                    .contains(
+                            "is failed",
+                            "is stopped",
+                            "is running, after batch",
+                            "does not tell its checkpoint location");
+
             replies.put(PAGE, replies.get(PAGE).replace("FAILED", "RUNNING"));
             Wait.until(() -> assertThat(rig.hook.withoutUpdates())
                     .extracting(request -> request.what())

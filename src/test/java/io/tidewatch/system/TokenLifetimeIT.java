@@ -80,6 +80,11 @@ class TokenLifetimeIT {
                 .submit(FlinkOnYarn.Mode.APPLICATION, plan("shipped"), printed);
         Instant start = Instant.now();
 
+        for (FlinkOnYarn.Submission job : List.of(plain, shipped)) {
+            Wait.until(() -> assertThat(job.rest().get("/jobmanager/config").toString())
+                    .contains("{\"key\":\"tidewatch.uncovered\",\"value\":\"\"}"));
+        }
+
         // On a slow machine it has died by the time the others are submitted.
         Wait.until(() -> assertThat(rig.hook.told("control")).startsWith("token-expiring firing"));
         tokens.kill();
