@@ -24,6 +24,9 @@ import org.jdbi.v3.core.Jdbi;
 @Readiness
 @Singleton
 public final class Database implements HealthCheck {
+    /** A replica that freezes must not keep its locks from the one that takes over. */
+    private static final String WRITING = "; SET LOCAL idle_in_transaction_session_timeout = '15s'";
+
     private final Jdbi jdbi;
     private final String useSchema;
     private final CountDownLatch migration = new CountDownLatch(1);
@@ -54,12 +57,12 @@ public final class Database implements HealthCheck {
     }
 
     public <T> T transaction(Function<Handle, T> work) {
-        // A replica that freezes must not keep its locks from the one that takes over.
-        // A plan that was made for a calm fleet's small tables must still use their indexes in a storm.
-        return inTransaction(
-                useSchema
-                        + "; SET LOCAL idle_in_transaction_session_timeout = '15s'; SET LOCAL enable_seqscan = off; SET LOCAL jit = off",
-                work);
+        return inTransaction(useSchema + WRITING, work);
+    }
+
+    /** For work that finds every row by an index. A plan that was made for a calm fleet's small tables would read all of them in a storm. */
+    public <T> T transactionByIndex(Function<Handle, T> work) {
+        return inTransaction(useSchema + WRITING + "; SET LOCAL enable_seqscan = off; SET LOCAL jit = off", work);
     }
 
     /** Behind PgBouncer each transaction can have another session, so nothing is set for longer than one. */

@@ -18,9 +18,7 @@ public final class ServiceProcess extends JavaProcess {
     /** The work of the other two grows with the fleet, and so does their heap. */
     private static final List<String> FLEET_MEMORY = List.of("-Xms64m", "-Xmx1g", "-XX:NewRatio=1");
 
-    /** A heap that has to grow in a storm costs seconds of garbage collection. */
-    private static final List<String> FOR_A_FLEET = List.of(
-            "-Xms384m",
+    private static final List<String> C2 = List.of(
             "-XX:TieredStopAtLevel=4",
             "-XX:Tier4InvocationThreshold=30000",
             "-XX:Tier4MinInvocationThreshold=3000",
@@ -78,7 +76,7 @@ public final class ServiceProcess extends JavaProcess {
                     case "recovery-service" -> List.of("-Xmx128m");
                     default ->
                         compiler == JitCompiler.OPTIMIZING
-                                ? Stream.concat(FLEET_MEMORY.stream(), FOR_A_FLEET.stream())
+                                ? Stream.concat(FLEET_MEMORY.stream(), C2.stream())
                                         .toList()
                                 : FLEET_MEMORY;
                 });

@@ -146,7 +146,7 @@ final class DeliveryWorker {
     }
 
     private <T> T transaction(String what, Function<Handle, T> work) {
-        return uses.outages().outlast(what, () -> uses.database().transaction(work));
+        return uses.outages().outlast(what, () -> uses.database().transactionByIndex(work));
     }
 
     private List<Delivery> claim(Handle handle, Receiver receiver, int room) {

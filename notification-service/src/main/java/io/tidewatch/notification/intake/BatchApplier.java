@@ -99,7 +99,7 @@ final class BatchApplier {
 
     /** Gives {@code work} the records that are past their partition's position, and moves the position with it. */
     private FollowUp transaction(List<ConsumerRecord<byte[], byte[]>> records, Work work) {
-        return database.transaction(handle -> {
+        return database.transactionByIndex(handle -> {
             PositionStore store = new PositionStore(handle);
             Map<Integer, Position> stored = store.lock(
                     records.get(0).topic(),

@@ -39,7 +39,7 @@ public record AlertHolds(Database database, DeliveryWorkers workers, Clock clock
 
     /** Call it after a commit, not before: a cause and a check come in different transactions, and each could miss the other. */
     public void sendWhatIsReady() {
-        database.transaction(handle -> release(handle, clock.instant()));
+        database.transactionByIndex(handle -> release(handle, clock.instant()));
         workers.wake();
     }
 
