@@ -32,6 +32,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds this build to what each release left behind, in resources/released. Those files are never edited. */
 class CompatibilityIT {
+    /** Changed on purpose, with an upgrade step. */
+    private static final List<String> CHANGED_DEFAULTS = List.of(
+            "tidewatch.alerts.rules.driver-ended.severity = info",
+            "tidewatch.alerts.overrides.*.rules.driver-ended.severity = info");
 
     @ParameterizedTest
     @MethodSource(Releases.ALL)
@@ -133,7 +137,11 @@ class CompatibilityIT {
     @ParameterizedTest
     @MethodSource(Releases.ALL)
     void itsSettingsStillExistWithTheSameDefaults(Path release) throws Exception {
-        assertNoneIsGone(release.resolve(Contract.SETTINGS), Contract.settings());
+        assertThat(Stores.HOME.resolve("CHANGELOG.md")).content().contains("alerts.rules.driver-ended.severity: info");
+        assertNoneIsGone(
+                release.resolve(Contract.SETTINGS),
+                Stream.concat(Contract.settings().stream(), CHANGED_DEFAULTS.stream())
+                        .toList());
     }
 
     /** Users have these names in the settings of Flink and Spark. */
