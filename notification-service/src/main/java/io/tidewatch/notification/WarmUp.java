@@ -51,7 +51,7 @@ record WarmUp(
             publisher.connect(Topic.CHECKS);
             try {
                 outages.outlast(
-                        "set up the database",
+                        "warm up",
                         () -> database.transaction(handle -> run(handle, intake, messages, clock.instant())));
             } catch (RuntimeException e) {
                 Logger.getLogger(WarmUp.class).infof("The first alert may be slower: %s", Text.reason(e));
