@@ -10,13 +10,11 @@ import io.tidewatch.events.Text;
 import io.tidewatch.settings.Location;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.ObjectInputFilter;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +43,12 @@ final class MetadataReader {
 
     /** A file up to this size takes no permits, so that it never waits behind a large one on storage that hangs. */
     private static final int SMALL_BYTES = 1 << 20;
+
+    /**
+     * The reader looks up the snapshot's place with Flink's own file systems, and takes any file for it without opening
+     * that. Every JVM has this one.
+     */
+    private static final String PLACEHOLDER = "file:" + Path.of(System.getProperty("java.home"), "lib", "modules");
 
     /** Bounds the bytes of all larger files that are in memory at once. */
     private static final Semaphore MEMORY_PERMITS = new Semaphore(MAX_BYTES, true);
@@ -135,9 +139,9 @@ final class MetadataReader {
             throw new DamagedSnapshotException("its _metadata is empty, or is not Flink's");
         }
         EofTrackingStream in = new EofTrackingStream(bytes);
-        try (PlaceholderDirectory placeholder = new PlaceholderDirectory()) {
+        try {
             return Checkpoints.loadCheckpointMetadata(
-                    new DataInputStream(in), MetadataReader.class.getClassLoader(), "file:" + placeholder.directory);
+                    new DataInputStream(in), MetadataReader.class.getClassLoader(), PLACEHOLDER);
         } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError | LinkageError e) {
             // Errors are caught too, because Flink's reader trusts any length and any depth that the file gives.
             if (in.reachedEof) {
@@ -145,24 +149,6 @@ final class MetadataReader {
             }
             // It may be a format that is newer than our reader.
             throw new IOException("its _metadata cannot be read: " + Text.reason(e));
-        }
-    }
-
-    /**
-     * The reader opens the snapshot's directory with Flink's own file systems, so it is shown an empty local one. Each
-     * load makes its own, since a cleaner of temporary files would remove one that is kept for weeks.
-     */
-    private static final class PlaceholderDirectory implements Closeable {
-        final Path directory = Files.createTempDirectory("tidewatch-snapshot").toAbsolutePath();
-
-        PlaceholderDirectory() throws IOException {
-            Files.createFile(directory.resolve("_metadata"));
-        }
-
-        @Override
-        public void close() throws IOException {
-            Files.delete(directory.resolve("_metadata"));
-            Files.delete(directory);
         }
     }
 

@@ -10,7 +10,7 @@ public final class CheckpointPaths {
     /** Flink's application mode pads its ids with zeros, and people repeat a few digits. */
     private static final Pattern NOT_RANDOM = Pattern.compile("(.{1,4})\\1{7}");
 
-    private static final Pattern LAST_NAME = Pattern.compile("/+[^/]+(/+_metadata)?/*$");
+    private static final Pattern LAST_NAME = Pattern.compile("/++[^/]++(/+_metadata)?/*$");
     private static final Pattern CHECKPOINT = Pattern.compile("/chk-([1-9]\\d{0,17}|0)(/+_metadata)?/*$");
     private static final Pattern URI =
             Pattern.compile("(?:[A-Za-z][A-Za-z0-9+.-]*:)?(?://([^/]*?)(?::\\d+)?(?=/|$))?(.*)", Pattern.DOTALL);
@@ -54,6 +54,10 @@ public final class CheckpointPaths {
 
     /** One place has several spellings: {@code s3:} and {@code s3a:}, or with the default file system left out. */
     public static boolean isSameDirectory(String one, String other) {
+        // The usual case, for which the patterns are too slow.
+        if (one.equals(other + "/")) {
+            return true;
+        }
         String host = part(one, 1);
         String otherHost = part(other, 1);
         return withoutFileSystem(one).equals(withoutFileSystem(other))
