@@ -85,7 +85,8 @@ final class ClusterPoller implements PollScheduler.Listener<Overview>, Applicati
         this.loop = loop;
         this.client = new FlinkClient(new ClusterRequests(cluster, connection, loop));
         this.scheduler = new PollScheduler<>(cluster, connection, client.requests(), events, loop);
-        this.limiter = new RequestLimiter(loop, loop.throttled());
+        this.limiter =
+                new RequestLimiter(loop, loop.throttled(), () -> failures.isInAStorm(cluster.source(), loop.now()));
         this.setup = new SetupReader(client);
         this.applications = new ApplicationPoller(client.requests(), this);
         this.metricsInterval = metricsInterval;
@@ -179,7 +180,7 @@ final class ClusterPoller implements PollScheduler.Listener<Overview>, Applicati
             if (plugin.isAboutToFail(row, now)) {
                 scheduler.pollSoon();
             } else {
-                job.seen(row, polledAt, now, failures);
+                job.seen(row, polledAt, now);
             }
             return;
         }
@@ -191,6 +192,7 @@ final class ClusterPoller implements PollScheduler.Listener<Overview>, Applicati
                 loop,
                 JobTracker.first(row, now, clockOffset),
                 metricsInterval,
+                failures,
                 dumps);
         setup.readAgainSoon();
         jobs.put(row.jobId(), job);

@@ -43,6 +43,7 @@ final class JobPoller {
     private final RequestLimiter limiter;
     private final BiConsumer<JobReport, Instant> publisher;
     private final EventLoop loop;
+    private final FailureBacklog failures;
     private final Map<DetailRoute, RequestLimiter.QueuedRequest> pending = new EnumMap<>(DetailRoute.class);
     private final Set<DetailRoute> failing = EnumSet.noneOf(DetailRoute.class);
 
@@ -66,7 +67,9 @@ final class JobPoller {
             EventLoop loop,
             JobTracker tracker,
             Supplier<Duration> metricsInterval,
+            FailureBacklog failures,
             ThreadDumpLimit dumps) {
+        this.failures = failures;
         this.stalls = new StallPoller(
                 tracker.row().jobId(),
                 client.requests(),
@@ -84,9 +87,12 @@ final class JobPoller {
         this.tracker = tracker;
     }
 
-    void seen(JobRow row, Instant askedAt, Instant now, FailureBacklog failures) {
+    void seen(JobRow row, Instant askedAt, Instant now) {
         if (row.state() != state()) {
-            extraWait = row.state() == JobState.FAILED ? failures.add(now) : Duration.ZERO;
+            extraWait = Duration.ZERO;
+            if (row.state() == JobState.FAILED) {
+                failures.add(cluster.source(), now);
+            }
         }
         if (!row.equals(tracker.row())) {
             changed(row, now);
@@ -180,20 +186,29 @@ final class JobPoller {
         }
         flow.setWorking(tracker.works(), tracker.type() != JobType.BATCH);
         Instant now = loop.now();
+        if (state() == JobState.FAILED && !changePublished) {
+            // The clusters take turns, so failures that were seen later can be ahead of this one.
+            extraWait = Collections.max(List.of(extraWait, failures.length(now)));
+        }
         List<Instant> wakeUps = new ArrayList<>();
         stalls.advance(tracker, flow.flow(), now).ifPresent(wakeUps::add);
         if (!tracker.isWaitingForDetails(now.minus(extraWait))) {
             publish(now);
         }
         tracker.deadline(now.minus(extraWait)).ifPresent(deadline -> wakeUps.add(deadline.plus(extraWait)));
+        // In a storm, requests that no alert waits for come after the first requests about the other failures.
         for (DetailRoute route : DetailRoute.values()) {
-            tracker.due(route).filter(unused -> !pending.containsKey(route)).ifPresent(due -> {
-                if (due.isAfter(now)) {
-                    wakeUps.add(due);
-                } else {
-                    enqueue(route);
-                }
-            });
+            Duration delay = route == DetailRoute.RESTARTS || tracker.isFailureExplained() ? extraWait : Duration.ZERO;
+            tracker.due(route)
+                    .map(due -> due.plus(delay))
+                    .filter(unused -> !pending.containsKey(route))
+                    .ifPresent(due -> {
+                        if (due.isAfter(now)) {
+                            wakeUps.add(due);
+                        } else {
+                            enqueue(route);
+                        }
+                    });
         }
         loop.cancel(timer);
         timer = wakeUps.isEmpty() ? -1 : loop.at(Collections.min(wakeUps), this::advance);

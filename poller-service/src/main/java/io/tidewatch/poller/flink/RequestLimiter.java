@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.TreeSet;
 import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /** Limits the concurrent requests for job details to one cluster. Failed jobs go first, and have reserved slots. */
@@ -41,16 +42,18 @@ final class RequestLimiter {
 
     private final Executor immediate;
     private final Executor throttled;
+    private final BooleanSupplier inAStorm;
     private boolean queuing;
     private long nextNumber;
     private int inFlight;
+
     private boolean open = true;
 
     /**
-     * A failed job's requests start on {@code immediate} and the others on {@code throttled}, never inside {@link
-     * #submit}.
+     * A failed job's requests start on {@code immediate}, unless its source is in a storm. The others start on {@code throttled}, and none inside {@link #submit}.
      */
-    RequestLimiter(Executor immediate, Executor throttled) {
+    RequestLimiter(Executor immediate, Executor throttled, BooleanSupplier inAStorm) {
+        this.inAStorm = inAStorm;
         this.immediate = immediate;
         this.throttled = throttled;
     }
@@ -69,7 +72,7 @@ final class RequestLimiter {
     }
 
     private void startWaiting() {
-        while (mayStart() && waiting.first().urgent) {
+        while (mayStart() && waiting.first().urgent && !inAStorm.getAsBoolean()) {
             start();
         }
         // One at a time, so that clusters take turns, and each needs few connections.
@@ -92,8 +95,10 @@ final class RequestLimiter {
     private void start() {
         QueuedRequest next = requireNonNull(waiting.pollFirst());
         inFlight++;
+
         next.request.apply(next).onComplete(done -> {
             inFlight--;
+
             immediate.execute(this::startWaiting);
         });
     }

@@ -5,9 +5,11 @@ import io.tidewatch.events.Event;
 import io.tidewatch.events.Stamp;
 import io.tidewatch.events.Topic;
 import io.tidewatch.poller.loop.EventLoop;
+import io.tidewatch.poller.watch.FailureBacklog;
 import io.tidewatch.service.Outages;
 import io.tidewatch.service.Publisher;
 import io.vertx.core.Future;
+import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.UUID;
@@ -15,10 +17,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Connects outboxes to Kafka. */
 @Singleton
-record KafkaSender(Publisher publisher, EventLoop loop, Outages outages) implements Outbox.Sender {
+record KafkaSender(Publisher publisher, EventLoop loop, Outages outages, FailureBacklog failures)
+        implements Outbox.Sender {
     private static final String SENDING = "send to Kafka";
 
     private static final Duration LINGER = Duration.ofSeconds(2);
+
+    @Produces
+    @Singleton
+    static FailureBacklog newFailureBacklog() {
+        return new FailureBacklog();
+    }
+
+    @Override
+    public boolean isInAStorm(String source) {
+        return failures.isInAStorm(source, loop.now());
+    }
 
     @Override
     public Future<Void> send(Event event, Stamp stamp) {

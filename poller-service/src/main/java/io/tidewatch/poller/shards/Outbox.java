@@ -1,6 +1,7 @@
 package io.tidewatch.poller.shards;
 
 import io.tidewatch.events.ClusterEnded;
+import io.tidewatch.events.ClusterEvent;
 import io.tidewatch.events.ClusterRemoved;
 import io.tidewatch.events.Event;
 import io.tidewatch.events.Heartbeat;
@@ -36,6 +37,8 @@ final class Outbox {
 
         /** Runs the task after a short delay, in which more events can join the batch. */
         void runAfterLinger(Runnable task);
+
+        boolean isInAStorm(String source);
     }
 
     /** One assignment of the shard to this poller. */
@@ -71,7 +74,7 @@ final class Outbox {
         } else {
             replace(event instanceof Heartbeat ? heartbeat : clusters, List.of(event.key(), event.type()), entry);
         }
-        if (!isRoutine(event)) {
+        if (!mayLinger(event)) {
             flush();
         } else if (!lingering) {
             lingering = true;
@@ -82,9 +85,11 @@ final class Outbox {
         }
     }
 
-    /** Nearly all events are a running job's next checkpoint. Sent together, they cost less at every step. */
-    private static boolean isRoutine(Event event) {
-        return event instanceof JobChanged changed && changed.job().state() == JobState.RUNNING;
+    /** Nearly all events are a running job's next checkpoint. Sent together, they cost less at every step, and so do a storm's. */
+    private boolean mayLinger(Event event) {
+        return (event instanceof JobChanged changed && changed.job().state() == JobState.RUNNING)
+                || (event instanceof ClusterEvent about
+                        && sender.isInAStorm(about.cluster().source()));
     }
 
     private void flush() {

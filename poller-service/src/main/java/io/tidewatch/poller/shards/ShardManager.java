@@ -19,7 +19,6 @@ import io.tidewatch.poller.loop.EventLoop;
 import io.tidewatch.poller.source.Source;
 import io.tidewatch.poller.spark.SparkEngine;
 import io.tidewatch.poller.stall.ThreadDumpLimit;
-import io.tidewatch.poller.watch.FailureBacklog;
 import io.tidewatch.service.CurrentSettings;
 import io.tidewatch.service.Topics;
 import io.tidewatch.settings.Settings;
@@ -73,7 +72,7 @@ public final class ShardManager {
                                 loop,
                                 metricsInterval,
                                 settings.part(ShardManager::pluginIntervals),
-                                new FailureBacklog(),
+                                sender.failures(),
                                 new ThreadDumpLimit(settings.part(ShardManager::sourcesWithThreadDumps))),
                 Cluster.SPARK, new SparkEngine(loop, metricsInterval));
         this.settingsStatus = settings::status;

@@ -173,6 +173,13 @@ public record JobTracker(
         return row.state().isLive() ? nextPeriodicRequest(route, last) : Optional.empty();
     }
 
+    /** Whether a failure's report has its cause and its checkpoint, so that further requests only confirm them. */
+    public boolean isFailureExplained() {
+        return row.state() == JobState.FAILED
+                && !lacksDetails()
+                && AWAITED_ROUTES.stream().allMatch(route -> !isNeeded(route) || answered.containsKey(route));
+    }
+
     private boolean isNeeded(DetailRoute route) {
         boolean running = row.state() == JobState.RUNNING;
         // It answers 500 until it has a graph.
@@ -337,9 +344,11 @@ public record JobTracker(
     }
 
     private boolean isProvisional(Instant now) {
-        return row.state() == JobState.FAILED
-                && now.isBefore(changedAt.plus(MAX_PROVISIONAL))
-                && (lacksCause() || mayBeReplaced() || !answered.containsKey(DetailRoute.CHECKPOINTS));
+        return row.state() == JobState.FAILED && now.isBefore(changedAt.plus(MAX_PROVISIONAL)) && lacksDetails();
+    }
+
+    private boolean lacksDetails() {
+        return lacksCause() || mayBeReplaced() || !answered.containsKey(DetailRoute.CHECKPOINTS);
     }
 
     /** In a cached reply, "discarded" only means that a newer checkpoint has replaced this one. */

@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class OutboxTest implements Outbox.Sender {
+    private boolean storm;
     private static final Instant NOW = Instant.parse("2026-03-01T12:00:00Z");
     private static final Cluster CLUSTER = new Cluster("c", "s", "flink", "http://jm");
 
@@ -108,6 +109,18 @@ class OutboxTest implements Outbox.Sender {
         assertThat(arrived).endsWith(job("c", JobState.RUNNING, 0));
     }
 
+    @Test
+    void batchesTheFailuresOfASourceThatIsInAStorm() {
+        storm = true;
+        shard.add(job("a", JobState.FAILED, 0));
+        shard.add(job("b", JobState.FAILED, 0));
+        assertThat(tasks).isEmpty();
+
+        timers.remove().run();
+        turn();
+        assertThat(arrived).containsExactly(job("a", JobState.FAILED, 0), job("b", JobState.FAILED, 0));
+    }
+
     private void turn() {
         tasks.remove().run();
     }
@@ -144,5 +157,10 @@ class OutboxTest implements Outbox.Sender {
     @Override
     public void resume(Throwable failure, Runnable task) {
         tasks.add(task);
+    }
+
+    @Override
+    public boolean isInAStorm(String source) {
+        return storm;
     }
 }

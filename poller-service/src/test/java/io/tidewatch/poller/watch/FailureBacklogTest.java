@@ -2,24 +2,42 @@ package io.tidewatch.poller.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class FailureBacklogTest {
+    private static final Instant START = Instant.parse("2026-03-01T12:00:00Z");
+
     private final FailureBacklog backlog = new FailureBacklog();
 
-    @Test
-    void onlyAFailureBehindManyOthersWaitsLongerAndNeverMoreThanTenSeconds() {
-        Instant start = Instant.parse("2026-03-01T12:00:00Z");
-        List<Duration> waits =
-                Stream.generate(() -> backlog.add(start)).limit(3_000).toList();
+    private void fail(String source, int count, Instant at) {
+        IntStream.range(0, count).forEach(failure -> backlog.add(source, at));
+    }
 
-        assertThat(waits.get(0)).isZero();
-        assertThat(waits.get(100)).hasSeconds(1);
-        assertThat(waits.get(2_999)).hasSeconds(10);
-        assertThat(backlog.add(start.plusSeconds(11))).isZero();
+    @Test
+    void onlyAFailureAmongManyWaitsLongerAndNeverMoreThanTenSeconds() {
+        assertThat(backlog.length(START)).isZero();
+        fail("east", 100, START);
+        assertThat(backlog.length(START)).hasSeconds(1);
+        fail("east", 3_000, START);
+        assertThat(backlog.length(START)).hasSeconds(10);
+        assertThat(backlog.length(START.plusSeconds(11))).isZero();
+    }
+
+    @Test
+    void onlyASourceWithManyFailuresIsInAStormAndOnlyWhileThereIsABacklog() {
+        fail("east", 100, START);
+        assertThat(backlog.isInAStorm("east", START)).isFalse();
+
+        fail("east", 900, START);
+        fail("west", 1, START);
+        assertThat(backlog.isInAStorm("east", START)).isTrue();
+        assertThat(backlog.isInAStorm("west", START)).isFalse();
+
+        Instant later = START.plusSeconds(60);
+        fail("west", 1_000, later);
+        fail("east", 1, later);
+        assertThat(backlog.isInAStorm("east", later)).isFalse();
     }
 }
