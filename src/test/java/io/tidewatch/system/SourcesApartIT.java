@@ -2,6 +2,7 @@ package io.tidewatch.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidewatch.events.Topic;
 import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.system.rig.ApiClient;
 import io.tidewatch.system.rig.Rig;
@@ -15,13 +16,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-/** Two replicas of the notification service, of which one is stuck in a transaction about one source. */
+/** Two replicas of the notification service, of which one is stuck in a transaction about one source. All events are in one partition. */
 class SourcesApartIT {
     @Test
     void anotherSourceIsStillToldAndCanBeAcknowledgedOnEitherReplica() throws Exception {
         try (ScriptedCluster east = new ScriptedCluster();
                 ScriptedCluster west = new ScriptedCluster();
                 Rig rig = new Rig("apart")
+                        .set("topics.partitions", "1")
                         .source("east", east.url())
                         .source("west", west.url())
                         .start()) {
@@ -43,6 +45,11 @@ class SourcesApartIT {
                                         "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"))
                         .isNotEmpty());
 
+                east.submit("payments").fail("Boom");
+                Wait.until(() -> assertThat(rig.topics.read(Topic.JOBS))
+                        .anyMatch(record -> record.value().contains("payments")
+                                && record.value().contains("Boom")));
+
                 for (ApiClient replica : List.of(rig.api, second)) {
                     String job = "clicks-" + replica.port();
                     west.submit(job).fail("Boom");
@@ -50,8 +57,14 @@ class SourcesApartIT {
                     assertThat(acknowledge(rig, replica, job)).isEqualTo(200);
                 }
                 assertThat(stuck).isNotDone();
+                assertThat(rig.hook.told("payments")).isEmpty();
             }
             assertThat(stuck).succeedsWithin(Duration.ofMinutes(1)).isEqualTo(200);
+            rig.hook.await("payments", "job-failed firing");
+            rig.settle();
+            assertThat(rig.hook.withoutUpdates().stream()
+                            .filter(request -> request.what().equals("job-failed firing")))
+                    .hasSize(4);
         }
     }
 

@@ -62,7 +62,10 @@ public final class Database implements HealthCheck {
 
     /** For work that finds every row by an index. A plan that was made for a calm fleet's small tables would read all of them in a storm. */
     public <T> T transactionByIndex(Function<Handle, T> work) {
-        return inTransaction(useSchema + WRITING + "; SET LOCAL enable_seqscan = off; SET LOCAL jit = off", work);
+        return inTransaction(
+                useSchema + WRITING
+                        + "; SET LOCAL enable_seqscan = off; SET LOCAL jit = off; SET LOCAL plan_cache_mode = force_generic_plan",
+                work);
     }
 
     /** Behind PgBouncer each transaction can have another session, so nothing is set for longer than one. */

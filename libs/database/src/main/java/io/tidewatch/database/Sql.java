@@ -7,6 +7,7 @@ import io.tidewatch.events.JobLabels;
 import io.tidewatch.events.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Collection;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.ConnectionException;
 import org.jdbi.v3.core.Handle;
@@ -95,6 +97,21 @@ public final class Sql {
         String sql =
                 "DELETE FROM %1$s WHERE ctid = ANY(ARRAY(SELECT ctid FROM %1$s old WHERE %2$s LIMIT 5000 FOR UPDATE SKIP LOCKED))";
         return handle.execute(sql.formatted(table, condition), values);
+    }
+
+    /** Another transaction has kept a lock for too long. It has no cause, since that would make it an outage. */
+    public static final class LockedException extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    /** The timeout lasts until the transaction ends. Zero is none. */
+    public static <T> T withLockTimeout(Handle handle, Duration timeout, Supplier<T> work) {
+        handle.execute("SET LOCAL lock_timeout = " + timeout.toMillis());
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            throw hasState(e, "55P03") ? new LockedException() : e;
+        }
     }
 
     /** Whether PostgreSQL refused the data itself, so that trying again cannot help. */

@@ -74,6 +74,11 @@ public final class FleetUpdater {
         if (shard != null && stamp.isOutdatedBy(shard.stamp())) {
             return;
         }
+        if (stamped.ahead() && stamped.event() instanceof ClusterEvent event) {
+            // The shard keeps its stamp, or the events in between would count as duplicates.
+            apply(event, stamp);
+            return;
+        }
         if (shard != null) {
             Interruption.between(shard, stamp).ifPresent(changes().interruptions()::add);
         }

@@ -1,29 +1,29 @@
 package io.tidewatch.notification.intake;
 
-import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.groupingBy;
 
 import io.tidewatch.database.Database;
 import io.tidewatch.database.Sql;
-import io.tidewatch.events.CloudEvent;
+import io.tidewatch.database.Sql.LockedException;
 import io.tidewatch.events.Text;
-import io.tidewatch.events.UnreadableEventException;
+import io.tidewatch.notification.intake.Backlog.Batch;
 import io.tidewatch.notification.recovery.Recoveries;
 import io.tidewatch.service.Outages;
 import io.tidewatch.service.Publisher;
 import io.tidewatch.service.Records;
 import jakarta.inject.Singleton;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.jboss.logging.Logger;
 import org.jdbi.v3.core.Handle;
 
@@ -32,112 +32,113 @@ import org.jdbi.v3.core.Handle;
  * reason, goes to the dead-letter topic, and the others are applied.
  */
 @Singleton
-final class BatchApplier {
+record BatchApplier(Database database, Publisher publisher, Outages outages, Clock clock) {
     private static final Logger LOG = Logger.getLogger(BatchApplier.class);
 
-    interface Decoder<T> {
-        /** Empty for a type of event that this consumer ignores. */
-        Optional<T> decode(CloudEvent wire) throws UnreadableEventException;
-    }
+    /** Longer than another batch usually keeps its locks. */
+    private static final Duration LOCK_TIMEOUT = Duration.ofMillis(300);
+
+    /** While it looks for the record whose lock is kept longer. */
+    private static final Duration SHORT_LOCK_TIMEOUT = Duration.ofMillis(50);
 
     interface Handler<T> {
         FollowUp handle(Handle handle, List<T> events, Instant now);
     }
 
-    private interface Work extends BiFunction<Handle, List<ConsumerRecord<byte[], byte[]>>, FollowUp> {}
+    /** The first {@code count} records are stored. The one after them, if there is one, waited too long for a lock. */
+    record Stored(int count, FollowUp followUp) {}
 
-    private final Database database;
-    private final Publisher publisher;
-    private final Outages outages;
-    private final Clock clock;
-    private volatile boolean interrupted;
-
-    BatchApplier(Database database, Publisher publisher, Outages outages, Clock clock) {
-        this.database = database;
-        this.publisher = publisher;
-        this.outages = outages;
-        this.clock = clock;
+    <T> Stored apply(Batch<T> batch, Handler<T> handler) {
+        return store(batch, handler, batch.records().size() == 1 ? SHORT_LOCK_TIMEOUT : LOCK_TIMEOUT);
     }
 
-    <T> FollowUp apply(ConsumerRecords<byte[], byte[]> batch, Decoder<T> decoder, Handler<T> handler) {
-        if (interrupted) {
-            // This batch would move the position past the one that a shutdown interrupted.
-            throw new IllegalStateException("an earlier batch was not stored");
-        }
-        List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-        batch.forEach(records::add);
-        Work work = (handle, fresh) -> decodeAndHandle(handle, fresh, decoder, handler);
+    private <T> Stored store(Batch<T> batch, Handler<T> handler, Duration lockTimeout) {
+        List<ReadRecord<T>> records = batch.records();
         try {
-            return records.isEmpty() ? FollowUp.NONE : outages.outlast("store events", () -> store(records, work));
-        } catch (RuntimeException | Error e) {
-            interrupted = true;
-            throw e;
-        }
-    }
-
-    private FollowUp store(List<ConsumerRecord<byte[], byte[]>> records, Work work) {
-        try {
-            return transaction(records, work);
+            return new Stored(
+                    records.size(), transaction(batch, lockTimeout, (handle, fresh) -> handle(handle, fresh, handler)));
         } catch (RuntimeException e) {
             if (Outages.isOutage(e)) {
                 throw e;
             }
             if (records.size() > 1) {
-                // Halving finds the record that fails.
-                int half = records.size() / 2;
-                return store(records.subList(0, half), work).and(store(records.subList(half, records.size()), work));
+                return storeHalves(batch, handler);
+            }
+            if (e instanceof LockedException) {
+                return new Stored(0, FollowUp.NONE);
             }
             if (!Sql.isBadData(e)) {
-                LOG.error("A bug stopped record " + Records.origin(records.get(0)), e);
+                LOG.error(
+                        "A bug stopped record " + Records.origin(records.get(0).record()), e);
             }
-            return transaction(records, (handle, fresh) -> {
-                publisher.deadLetter(fresh.get(0), Text.reason(e)).join();
+            return new Stored(1, transaction(batch, Duration.ZERO, (handle, fresh) -> {
+                publisher.deadLetter(fresh.get(0).record(), Text.reason(e)).join();
                 return FollowUp.NONE;
-            });
+            }));
         }
     }
 
-    /** Gives {@code work} the records that are past their partition's position, and moves the position with it. */
-    private FollowUp transaction(List<ConsumerRecord<byte[], byte[]>> records, Work work) {
-        return database.transactionByIndex(handle -> {
-            PositionStore store = new PositionStore(handle);
-            Map<Integer, Position> stored = store.lock(
-                    records.get(0).topic(),
-                    records.stream().map(ConsumerRecord::partition).collect(toSet()));
-            Map<Integer, Position> moved = new HashMap<>();
-            List<ConsumerRecord<byte[], byte[]>> fresh = new ArrayList<>();
-            for (ConsumerRecord<byte[], byte[]> record : records) {
-                Position position = moved.getOrDefault(record.partition(), stored.get(record.partition()));
-                if (record.offset() > (position == null ? 0 : position.lastOffset() + 1)) {
-                    // The database was restored while this service ran, or Kafka has deleted records that it never
-                    // read.
-                    Recoveries.databaseWasRestored(handle, clock.instant());
-                }
-                if (position == null || !position.covers(record)) {
-                    fresh.add(record);
-                    moved.put(record.partition(), Position.after(position, record));
-                }
+    /** Halving finds the record that fails or waits. */
+    private <T> Stored storeHalves(Batch<T> batch, Handler<T> handler) {
+        List<ReadRecord<T>> records = batch.records();
+        int half = records.size() / 2;
+        Stored first = store(new Batch<>(records.subList(0, half), batch.ahead()), handler, SHORT_LOCK_TIMEOUT);
+        if (first.count() < half) {
+            return first;
+        }
+        Stored second =
+                store(new Batch<>(records.subList(half, records.size()), batch.ahead()), handler, SHORT_LOCK_TIMEOUT);
+        return new Stored(half + second.count(), first.followUp().and(second.followUp()));
+    }
+
+    /** Gives {@code work} the records that are not applied yet, and moves their partitions' positions with it. */
+    private <T> FollowUp transaction(
+            Batch<T> batch, Duration lockTimeout, BiFunction<Handle, List<ReadRecord<T>>, FollowUp> work) {
+        return outages.outlast(
+                "store events",
+                () -> database.transactionByIndex(handle -> {
+                    List<ReadRecord<T>> fresh = movePositions(handle, batch);
+                    return fresh.isEmpty()
+                            ? FollowUp.NONE
+                            : Sql.withLockTimeout(handle, lockTimeout, () -> work.apply(handle, fresh));
+                }));
+    }
+
+    private <T> List<ReadRecord<T>> movePositions(Handle handle, Batch<T> batch) {
+        String topic = batch.records().get(0).record().topic();
+        Map<Integer, List<ConsumerRecord<byte[], byte[]>>> byPartition =
+                batch.records().stream().map(ReadRecord::record).collect(groupingBy(ConsumerRecord::partition));
+        PositionStore store = new PositionStore(handle);
+        Map<Integer, Position> stored = store.lock(topic, byPartition.keySet());
+        List<Position> moved = new ArrayList<>();
+        Set<ConsumerRecord<?, ?>> fresh = new HashSet<>();
+        byPartition.forEach((partition, records) -> {
+            Position from = stored.getOrDefault(partition, Position.start(topic, partition));
+            Position.Move move = from.over(records, batch.ahead());
+            if (move.gap()) {
+                // The database was restored while this service ran, or Kafka has deleted records that it never read.
+                Recoveries.databaseWasRestored(handle, clock.instant());
             }
-            store.save(moved.values());
-            return fresh.isEmpty() ? FollowUp.NONE : work.apply(handle, fresh);
+            if (!move.to().equals(from)) {
+                moved.add(move.to());
+            }
+            fresh.addAll(move.fresh());
         });
+        store.save(moved);
+        return batch.records().stream()
+                .filter(read -> fresh.contains(read.record()))
+                .toList();
     }
 
-    private <T> FollowUp decodeAndHandle(
-            Handle handle, List<ConsumerRecord<byte[], byte[]>> records, Decoder<T> decoder, Handler<T> handler) {
-        List<T> events = new ArrayList<>();
-        Map<ConsumerRecord<byte[], byte[]>, String> unreadable = new LinkedHashMap<>();
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            try {
-                decoder.decode(Records.read(record)).ifPresent(events::add);
-            } catch (UnreadableEventException e) {
-                unreadable.put(record, e.reason());
-            }
-        }
+    private <T> FollowUp handle(Handle handle, List<ReadRecord<T>> records, Handler<T> handler) {
+        List<T> events = records.stream()
+                .flatMap(read -> Stream.ofNullable(read.event()))
+                .toList();
         FollowUp followUp = handler.handle(handle, events, clock.instant());
         // Just before the commit, so that a dead letter is never lost, and seldom sent twice.
-        unreadable.entrySet().stream()
-                .map(letter -> publisher.deadLetter(letter.getKey(), letter.getValue()))
+        records.stream()
+                .flatMap(read ->
+                        Stream.ofNullable(read.unreadable()).map(reason -> publisher.deadLetter(read.record(), reason)))
                 .toList()
                 .forEach(CompletableFuture::join);
         return followUp;

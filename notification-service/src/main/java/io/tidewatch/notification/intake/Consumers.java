@@ -6,118 +6,188 @@ import io.smallrye.common.annotation.Blocking;
 import io.smallrye.mutiny.Multi;
 import io.tidewatch.events.ArchiveEvent;
 import io.tidewatch.events.CloudEvent;
+import io.tidewatch.events.ClusterEvent;
 import io.tidewatch.events.Event;
+import io.tidewatch.events.JobChanged;
+import io.tidewatch.events.JobState;
 import io.tidewatch.events.LogsFetched;
 import io.tidewatch.events.RecoveryReported;
-import io.tidewatch.events.Text;
 import io.tidewatch.events.TokenReport;
 import io.tidewatch.events.Topic;
 import io.tidewatch.events.UnreadableEventException;
 import io.tidewatch.notification.alerting.logs.LogAnswers;
-import io.tidewatch.notification.alerting.logs.LogRequester;
-import io.tidewatch.notification.alerting.routing.AlertHolds;
 import io.tidewatch.notification.fleet.StampedEvent;
-import io.tidewatch.notification.recovery.RecoveryScheduler;
-import io.tidewatch.notification.restore.RestoreChecks;
-import io.tidewatch.service.Outages;
+import io.tidewatch.notification.intake.Backlog.Batch;
+import io.tidewatch.notification.intake.ReadRecord.Kind;
+import io.tidewatch.notification.intake.ReadRecord.Origin;
 import io.tidewatch.service.Threads;
 import io.tidewatch.service.Topics;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.eclipse.microprofile.reactive.messaging.Channel;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
-import org.jboss.logging.Logger;
+import org.eclipse.microprofile.reactive.messaging.Message;
 
-/** The topics that the service consumes, and what follows each batch. */
+/** The topics that the service consumes, and how each is stored. */
 @Singleton
-record Consumers(
-        BatchApplier applier,
-        Intake intake,
-        RestoreChecks checks,
-        AlertHolds holds,
-        RecoveryScheduler recoveries,
-        LogRequester logRequester,
-        LogAnswers logAnswers,
-        Outages outages,
-        MeterRegistry metrics) {
+final class Consumers {
+    /** One decides while the other waits for PostgreSQL. */
+    private static final int JOB_WORKERS = 2;
+
+    /** A backlog comes in long runs of one partition's records, so that a run is read and written once for many of its events. */
+    private static final int JOBS_BATCH = 5_000;
+
+    /** Small, since a batch of archives locks the clusters and job ids that it is about. */
+    private static final int ARCHIVES_BATCH = 100;
+
+    private static final int OTHER_BATCH = 500;
+
+    /** In a storm, answers come one by one. Stored in batches, they cost less, and so do the messages that wait for them. */
+    private static final Duration PAUSE_FOR_EACH_ANSWER = Duration.ofMillis(10);
+
+    private static final Duration LONGEST_PAUSE = Duration.ofMillis(150);
+
+    private final BatchApplier applier;
+    private final Intake intake;
+    private final FollowUps followUps;
+    private final MeterRegistry metrics;
+    private final TopicReader<StampedEvent> jobs;
+    private final TopicReader<ArchiveEvent> archives;
+    private final TopicReader<Event> checkAnswers;
+    private final TopicReader<TokenReport> tokens;
+
+    Consumers(BatchApplier applier, Intake intake, FollowUps followUps, MeterRegistry metrics) {
+        this.applier = applier;
+        this.intake = intake;
+        this.followUps = followUps;
+        this.metrics = metrics;
+        this.jobs = new TopicReader<>(
+                Consumers::stamped,
+                Consumers::originOf,
+                IntStream.range(0, JOB_WORKERS)
+                        .mapToObj(number -> this.<StampedEvent>worker(
+                                Topic.JOBS,
+                                JOBS_BATCH,
+                                batch -> store(
+                                        batch,
+                                        Topic.JOBS,
+                                        batch.ahead() ? intake::applyPollsAhead : intake::applyPolls)))
+                        .toList());
+        this.archives = reader(Topic.ARCHIVES, ArchiveEvent.class, ARCHIVES_BATCH, intake::applyArchives);
+        this.checkAnswers = reader(Topic.RESTORE_POINTS, Event.class, OTHER_BATCH, intake::applyChecks);
+        this.tokens = reader(Topic.TOKENS, TokenReport.class, OTHER_BATCH, intake::applyTokens);
+    }
+
     @Incoming("jobs")
     @Blocking
-    void jobs(ConsumerRecords<byte[], byte[]> batch) {
-        followUp(applier.apply(batch, Consumers::stamped, intake::applyPolls), "jobs", batch);
+    CompletionStage<Void> jobs(Message<ConsumerRecords<byte[], byte[]>> batch) throws InterruptedException {
+        return read(jobs, batch);
     }
 
     @Incoming("archives")
     @Blocking
-    void archives(ConsumerRecords<byte[], byte[]> batch) {
-        followUp(applier.apply(batch, only(ArchiveEvent.class), intake::applyArchives), "archives", batch);
+    CompletionStage<Void> archives(Message<ConsumerRecords<byte[], byte[]>> batch) throws InterruptedException {
+        return read(archives, batch);
     }
 
     @Incoming("restore-points")
     @Blocking
-    void checkAnswers(ConsumerRecords<byte[], byte[]> batch) {
-        followUp(applier.apply(batch, only(Event.class), intake::applyChecks), "restore-points", batch);
+    CompletionStage<Void> checkAnswers(Message<ConsumerRecords<byte[], byte[]>> batch) throws InterruptedException {
+        return read(checkAnswers, batch);
     }
 
     @Incoming("tokens")
     @Blocking
-    void tokens(ConsumerRecords<byte[], byte[]> batch) {
-        followUp(applier.apply(batch, only(TokenReport.class), intake::applyTokens), "tokens", batch);
+    CompletionStage<Void> tokens(Message<ConsumerRecords<byte[], byte[]>> batch) throws InterruptedException {
+        return read(tokens, batch);
+    }
+
+    private static CompletionStage<Void> read(TopicReader<?> reader, Message<ConsumerRecords<byte[], byte[]>> batch)
+            throws InterruptedException {
+        reader.read(batch);
+        return CompletableFuture.completedStage(null);
     }
 
     /** Its topic is made only once a recovery policy is set, which may be at a reload. */
     void recoveryReports(
             @Observes StartupEvent event,
             Topics topics,
-            @Channel("recovery-reports") Multi<ConsumerRecords<byte[], byte[]>> reports) {
+            @Channel("recovery-reports") Multi<Message<ConsumerRecords<byte[], byte[]>>> reports) {
         readOnceSetUp(
-                topics, Topic.RECOVERY_REPORTS, reports, only(RecoveryReported.class), intake::applyRecoveryReports);
+                topics,
+                Topic.RECOVERY_REPORTS,
+                reports,
+                () -> reader(
+                        Topic.RECOVERY_REPORTS, RecoveryReported.class, OTHER_BATCH, intake::applyRecoveryReports));
     }
 
-    /** The same, once a source has logs. */
+    /** The same, once a source has logs. They are stored one at a time, since a diagnosis from a log locks its source. */
     void logs(
-            @Observes StartupEvent event, Topics topics, @Channel("logs") Multi<ConsumerRecords<byte[], byte[]>> logs) {
-        readOnceSetUp(topics, Topic.LOGS, logs, only(LogsFetched.class), (handle, answers, now) -> {
-            logAnswers.apply(handle, answers, now);
-            return new FollowUp(true, Set.of());
-        });
+            @Observes StartupEvent event,
+            Topics topics,
+            LogAnswers answers,
+            @Channel("logs") Multi<Message<ConsumerRecords<byte[], byte[]>>> logs) {
+        readOnceSetUp(
+                topics,
+                Topic.LOGS,
+                logs,
+                () -> reader(Topic.LOGS, LogsFetched.class, 1, (handle, fetched, now) -> {
+                    answers.apply(handle, fetched, now);
+                    return new FollowUp(true, Set.of());
+                }));
     }
 
-    private <T> void readOnceSetUp(
+    private static void readOnceSetUp(
             Topics topics,
             Topic topic,
-            Multi<ConsumerRecords<byte[], byte[]>> batches,
-            BatchApplier.Decoder<T> decoder,
-            BatchApplier.Handler<T> handler) {
-        String name = topic.name().toLowerCase(Locale.ROOT).replace('_', '-');
+            Multi<Message<ConsumerRecords<byte[], byte[]>>> batches,
+            Supplier<TopicReader<?>> newReader) {
         var unused = topics.whenSetUp(topic)
-                .thenRun(() -> Threads.start(name, () -> {
-                    for (ConsumerRecords<byte[], byte[]> batch :
-                            batches.subscribe().asIterable()) {
-                        followUp(applier.apply(batch, decoder, handler), name, batch);
+                .thenRun(() -> Threads.start(nameOf(topic), () -> {
+                    TopicReader<?> reader = newReader.get();
+                    for (var batch : batches.subscribe().asIterable()) {
+                        reader.read(batch);
                     }
                 }));
     }
 
-    /** If this fails, or the service dies before it, only time is lost: a held alert is sent when its hold ends. */
-    private void followUp(FollowUp followUp, String topic, ConsumerRecords<?, ?> batch) {
-        recoveries.sendOrders(followUp.orders());
-        logRequester.after(followUp.firedAlerts(), followUp.runsWithANewCause());
-        if (followUp.alertsChanged() || !followUp.runsToCheck().isEmpty()) {
-            try {
-                outages.outlast("store events", () -> {
-                    checks.request(followUp.runsToCheck());
-                    holds.sendWhatIsReady();
-                    return followUp;
-                });
-            } catch (RuntimeException e) {
-                Logger.getLogger(Consumers.class).errorf("Cannot check restore points: %s", Text.reason(e));
-            }
+    private <T> TopicReader<T> reader(Topic topic, Class<T> type, int batchSize, BatchApplier.Handler<T> handler) {
+        return new TopicReader<>(
+                wire -> wire.event().filter(type::isInstance).map(type::cast),
+                (event, key) -> new Origin(key, Kind.ROUTINE, null),
+                List.of(this.<T>worker(topic, batchSize, batch -> store(batch, topic, handler))));
+    }
+
+    private <T> BacklogWorker<T> worker(Topic topic, int batchSize, ToIntFunction<Batch<T>> store) {
+        return new BacklogWorker<>(new Backlog<>(batchSize), store, applier.clock()).start("store " + nameOf(topic));
+    }
+
+    private <T> int store(Batch<T> batch, Topic topic, BatchApplier.Handler<T> handler) {
+        BatchApplier.Stored stored = applier.apply(batch, handler);
+        followUps.run(stored.followUp());
+        metrics.counter("tidewatch.records.consumed", "topic", nameOf(topic))
+                .increment(batch.ahead() ? 0 : stored.count());
+        if (topic == Topic.RESTORE_POINTS && stored.count() < OTHER_BATCH) {
+            LockSupport.parkNanos(
+                    Math.min(PAUSE_FOR_EACH_ANSWER.toNanos() * (stored.count() - 1), LONGEST_PAUSE.toNanos()));
         }
-        metrics.counter("tidewatch.records.consumed", "topic", topic).increment(batch.count());
+        return stored.count();
+    }
+
+    private static String nameOf(Topic topic) {
+        return topic.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     private static Optional<StampedEvent> stamped(CloudEvent wire) throws UnreadableEventException {
@@ -125,7 +195,11 @@ record Consumers(
         return event.isEmpty() ? Optional.empty() : Optional.of(new StampedEvent(event.get(), wire.stamp()));
     }
 
-    private static <T> BatchApplier.Decoder<T> only(Class<T> type) {
-        return wire -> wire.event().filter(type::isInstance).map(type::cast);
+    private static Origin originOf(StampedEvent stamped, String key) {
+        if (!(stamped.event() instanceof ClusterEvent event)) {
+            return new Origin(key, Kind.IN_ORDER, stamped.stamp());
+        }
+        boolean routine = event instanceof JobChanged changed && changed.job().state() == JobState.RUNNING;
+        return new Origin(event.cluster().source(), routine ? Kind.ROUTINE : Kind.STATE_CHANGE, stamped.stamp());
     }
 }

@@ -48,6 +48,15 @@ public record Intake(
         return evaluate(handle, fleet, now);
     }
 
+    public FollowUp applyPollsAhead(Handle handle, List<StampedEvent> batch, Instant now) {
+        return applyPolls(
+                handle,
+                batch.stream()
+                        .map(each -> new StampedEvent(each.event(), each.stamp(), true))
+                        .toList(),
+                now);
+    }
+
     public FollowUp applyArchives(Handle handle, List<ArchiveEvent> batch, Instant now) {
         FleetState fleet =
                 new FleetStore(handle, names.get()).applyArchives(FleetStore.only(ArchiveIngested.class, batch));

@@ -25,8 +25,8 @@ record PositionStore(Handle handle) {
 
     void save(Collection<Position> positions) {
         Sql.batch(handle, """
-                INSERT INTO position VALUES (:topic, :partition, :lastOffset, :lastTimestamp) ON CONFLICT (topic, partition)
-                DO UPDATE SET last_offset = excluded.last_offset, last_timestamp = excluded.last_timestamp
+                INSERT INTO position VALUES (:topic, :partition, :lastOffset, :lastTimestamp, :ahead) ON CONFLICT (topic, partition)
+                DO UPDATE SET last_offset = excluded.last_offset, last_timestamp = excluded.last_timestamp, ahead = excluded.ahead
                 """, positions);
     }
 }

@@ -1,0 +1,63 @@
+package io.tidewatch.notification.intake;
+
+import io.tidewatch.events.CloudEvent;
+import io.tidewatch.events.Text;
+import io.tidewatch.events.UnreadableEventException;
+import io.tidewatch.notification.intake.ReadRecord.Kind;
+import io.tidewatch.notification.intake.ReadRecord.Origin;
+import io.tidewatch.service.Records;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.stream.StreamSupport;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.eclipse.microprofile.reactive.messaging.Message;
+
+/**
+ * Decodes a topic's records, and shares its partitions out among workers.
+ *
+ * @param originOf by an event and its record's key
+ */
+record TopicReader<T>(Decoder<T> decoder, BiFunction<T, String, Origin> originOf, List<BacklogWorker<T>> workers) {
+
+    interface Decoder<T> {
+        /** Empty for a type of event that this consumer ignores. */
+        Optional<T> decode(CloudEvent wire) throws UnreadableEventException;
+    }
+
+    /** Kafka learns of the new position only once the database has it. */
+    void read(Message<ConsumerRecords<byte[], byte[]>> message) throws InterruptedException {
+        List<ReadRecord<T>> records = StreamSupport.stream(message.getPayload().spliterator(), false)
+                .map(this::decode)
+                .toList();
+        List<CompletableFuture<Void>> stored = new ArrayList<>();
+        for (BacklogWorker<T> worker : workers) {
+            List<ReadRecord<T>> own = records.stream()
+                    .filter(read -> workers.get(read.record().partition() % workers.size())
+                            .equals(worker))
+                    .toList();
+            if (!own.isEmpty()) {
+                stored.add(worker.add(own));
+            }
+        }
+        var unused = CompletableFuture.allOf(stored.toArray(CompletableFuture<?>[]::new))
+                .thenCompose(done -> message.ack());
+    }
+
+    private ReadRecord<T> decode(ConsumerRecord<byte[], byte[]> record) {
+        String key = ReadRecord.keyOf(record);
+        Origin unknown = new Origin(key, Kind.IN_ORDER, null);
+        try {
+            return decoder.decode(Records.read(record))
+                    .map(event -> new ReadRecord<>(record, event, null, originOf.apply(event, key)))
+                    .orElseGet(() -> new ReadRecord<>(record, null, null, unknown));
+        } catch (UnreadableEventException e) {
+            return new ReadRecord<>(record, null, e.reason(), unknown);
+        } catch (RuntimeException e) {
+            return new ReadRecord<>(record, null, Text.reason(e), unknown);
+        }
+    }
+}
