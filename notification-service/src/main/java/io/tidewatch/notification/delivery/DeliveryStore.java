@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The delivery table, which is the outbox. */
 public record DeliveryStore(Handle handle) {
+    private static final Duration PAUSE_THAT_RESETS_TURNS = Duration.ofMinutes(10);
+
     public enum State {
         @JsonProperty("pending")
         PENDING,
@@ -31,9 +33,9 @@ public record DeliveryStore(Handle handle) {
 
     /** {@code round} counts the repeats. {@code updateNumber} is 0 unless it is an update. */
     public record NewDelivery(
-            UUID alert, String receiver, Alert.State state, int round, int updateNumber, Instant dueAt) {
-        public NewDelivery(UUID alert, String receiver, Alert.State state, int round, Instant dueAt) {
-            this(alert, receiver, state, round, 0, dueAt);
+            UUID alert, String source, String receiver, Alert.State state, int round, int updateNumber, Instant dueAt) {
+        public NewDelivery(UUID alert, String source, String receiver, Alert.State state, int round, Instant dueAt) {
+            this(alert, source, receiver, state, round, 0, dueAt);
         }
 
         public UUID id() {
@@ -51,26 +53,46 @@ public record DeliveryStore(Handle handle) {
             WITH due AS MATERIALIZED (
                 SELECT locked.id FROM (
                     SELECT id, alert, number FROM delivery WHERE receiver = :receiver AND state = 'PENDING' AND due_at <= :now AND id <> ALL(:busy)
-                    ORDER BY due_at, number OFFSET 0) next,
+                    ORDER BY turn, due_at, number OFFSET 0) next,
                 LATERAL (
                     SELECT id FROM delivery WHERE id = next.id AND state IS NOT DISTINCT FROM 'PENDING' AND due_at <= :now AND NOT EXISTS (
                         SELECT FROM (SELECT * FROM delivery own WHERE own.alert = next.alert OFFSET 0) earlier
                         WHERE earlier.receiver = :receiver AND earlier.state = 'PENDING' AND earlier.recipients IS NULL
                             AND earlier.number < next.number)
                     FOR UPDATE SKIP LOCKED) locked
-                LIMIT :limit)
-            UPDATE delivery SET due_at = :leaseEnd, attempts = attempts + 1, muted = false WHERE id = ANY(ARRAY(SELECT id FROM due))
-            RETURNING delivery.*
+                LIMIT :limit),
+            claimed AS (
+              UPDATE delivery SET due_at = :leaseEnd, attempts = attempts + 1, muted = false
+              WHERE id = ANY(ARRAY(SELECT id FROM due)) RETURNING delivery.*)
+            SELECT * FROM claimed ORDER BY turn, number
             """;
 
+    /** The caller has locked their sources. */
     public void enqueue(List<NewDelivery> deliveries, Instant now) {
+        if (deliveries.isEmpty()) {
+            return;
+        }
+        Map<String, Long> turns =
+                nextTurns(deliveries.stream().map(NewDelivery::source).toList(), now);
         String sql =
-                "INSERT INTO delivery (id, alert, receiver, alert_state, round, update_number, created_at, due_at) VALUES (:id, :alert, :receiver, :state, :round, :updateNumber, :now, :dueAt)";
+                "INSERT INTO delivery (id, alert, receiver, alert_state, round, update_number, created_at, due_at, turn) VALUES (:id, :alert, :receiver, :state, :round, :updateNumber, :now, :dueAt, :turn)";
         Sql.batch(
                 handle,
                 sql,
                 deliveries,
-                (row, delivery) -> row.bindMethods(delivery).bind("now", now));
+                (row, delivery) ->
+                        row.bindMethods(delivery).bind("now", now).bind("turn", turns.get(delivery.source())));
+    }
+
+    /** By source, how many messages it has queued with these. So a quiet source goes ahead of a storm, and each keeps its own order. */
+    private Map<String, Long> nextTurns(List<String> sources, Instant now) {
+        return handle.select("""
+                        INSERT INTO turn AS old SELECT source, count(*), ? FROM unnest(?) AS source GROUP BY 1
+                        ON CONFLICT (source) DO UPDATE SET at = excluded.at, number = excluded.number + CASE WHEN old.at > ? THEN old.number ELSE 0 END
+                        RETURNING source, number
+                        """, now, Sql.texts(sources), now.minus(PAUSE_THAT_RESETS_TURNS))
+                .map((row, context) -> Map.entry(row.getString("source"), row.getLong("number")))
+                .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
     }
 
     /** For alerts whose first messages need not wait any longer. */

@@ -40,13 +40,11 @@ final class DeliveryWorker {
     private static final Logger LOG = Logger.getLogger(DeliveryWorker.class);
     private static final int AT_ONCE = 8;
 
-    /**
-     * While the receiver answers quickly, this many are claimed. They are rendered and recorded together, which saves
-     * most of a storm's queries.
-     */
+    /** What is claimed together is rendered and recorded together, which saves most of a storm's queries. */
     private static final int MAX_CLAIMED = 64;
 
-    private static final Duration QUICK_ANSWER = Duration.ofMillis(250);
+    /** Another source's message waits for those that are claimed, so they are only as many as the receiver takes in this time. */
+    private static final Duration CLAIMED_WORK = Duration.ofMillis(250);
 
     /** An attempt that starts later than this after its claim could outlast its lease. */
     private static final Duration LATEST_START = Duration.ofSeconds(2);
@@ -74,7 +72,7 @@ final class DeliveryWorker {
     private final CountDownLatch ended = new CountDownLatch(1);
     private final AtomicBoolean failing = new AtomicBoolean();
     private Instant refreshAt = Instant.EPOCH;
-    private volatile boolean quick;
+    private volatile int claimLimit;
     private volatile boolean stopped;
 
     DeliveryWorker(String name, Dependencies uses) {
@@ -84,6 +82,7 @@ final class DeliveryWorker {
         this.atOnce = name.equals(TopicReceiver.NAME) ? MAX_CLAIMED : AT_ONCE;
         this.senders = new ThreadPoolExecutor(atOnce, atOnce, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
         senders.allowCoreThreadTimeOut(true);
+        this.claimLimit = atOnce;
     }
 
     DeliveryWorker start() {
@@ -111,7 +110,7 @@ final class DeliveryWorker {
             wakeUps.drainPermits();
             recordFinished();
             Receiver receiver = uses.receivers().get().byName().get(name);
-            int room = (quick ? MAX_CLAIMED : atOnce) - claimedIds.size();
+            int room = claimLimit - claimedIds.size();
             if (!stopped
                     && receiver != null
                     && room > 0
@@ -194,8 +193,9 @@ final class DeliveryWorker {
         try {
             if (!stopped && began.isBefore(deadline)) {
                 outcome = attempt(receiver, delivery, prepared);
-                quick = outcome instanceof Outcome.Delivered
-                        && uses.clock().instant().isBefore(began.plus(QUICK_ANSWER));
+                long tookMs = Duration.between(began, uses.clock().instant()).toMillis();
+                long rounds = outcome instanceof Outcome.Delivered ? CLAIMED_WORK.toMillis() / Math.max(1, tookMs) : 1;
+                claimLimit = (int) Math.min(MAX_CLAIMED, atOnce * Math.max(1, rounds));
                 report(outcome);
             }
         } catch (InterruptedException e) {

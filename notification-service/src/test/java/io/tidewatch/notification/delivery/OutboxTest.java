@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.CheckAnswered;
+import io.tidewatch.events.Cluster;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.Json;
 import io.tidewatch.events.RestorePoint;
@@ -198,6 +199,24 @@ class OutboxTest {
                         timeline.column(
                                 "SELECT (due_at - created_at) || ' ' || count(*) FROM delivery WHERE receiver = 'ops' GROUP BY due_at - created_at ORDER BY 1"))
                 .containsExactly("00:00:04 49", "00:00:05 11");
+    }
+
+    @Test
+    void aQuietSourcesMessageIsClaimedBeforeAStormsAndEachSourceKeepsItsOrder() {
+        timeline.replaceSettings("alerts.storm.after=1000");
+        IntStream.range(0, 20)
+                .forEach(
+                        n -> timeline.report(Job.running("j" + n, "job-" + n, 0).failed("Boom")));
+        claim(14);
+        timeline.at(14)
+                .on(new Cluster("west", "west", "flink", "http://jm"))
+                .report(Job.running("w", "lone", 0).failed("Boom"));
+
+        assertThat(claim(18))
+                .extracting(
+                        delivery -> timeline.column("SELECT summary FROM alert WHERE id = '" + delivery.alert() + "'")
+                                .get(0))
+                .startsWith("Job lone failed on west", "Job job-10 failed on east", "Job job-11 failed on east");
     }
 
     private Delivery endNext(int second, DeliveryStore.State state) {

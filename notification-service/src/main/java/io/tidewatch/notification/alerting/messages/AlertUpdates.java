@@ -197,7 +197,8 @@ public record AlertUpdates(AlertMessages messages, Supplier<AlertPolicy> policy)
             if (!improvements.isEmpty()) {
                 int number = Math.max(count, newest.updateNumber()) + 1;
                 updates.add(new Update(
-                        new NewDelivery(alert.id(), receiver, Alert.State.FIRING, newest.round(), number, now),
+                        new NewDelivery(
+                                alert.id(), alert.source(), receiver, Alert.State.FIRING, newest.round(), number, now),
                         improvements));
             }
         });

@@ -1,5 +1,6 @@
 package io.tidewatch.notification.alerting.routing;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
@@ -118,10 +119,16 @@ final class AlertNotifier {
                         .forEach(receiver -> sendFirst(alert, receiver));
             }
         }
+        Map<UUID, String> sources = resolved.stream().collect(toMap(AlertRecord::id, AlertRecord::source));
         notified.stream()
                 .filter(row -> row.storm() == null && policy.sendsResolved(row.receiver()))
-                .forEach(row ->
-                        deliveries.add(new NewDelivery(row.alert(), row.receiver(), Alert.State.RESOLVED, 0, now)));
+                .forEach(row -> deliveries.add(new NewDelivery(
+                        row.alert(),
+                        requireNonNull(sources.get(row.alert())),
+                        row.receiver(),
+                        Alert.State.RESOLVED,
+                        0,
+                        now)));
         save();
     }
 
@@ -133,7 +140,7 @@ final class AlertNotifier {
 
     private void send(AlertRecord alert, String receiver, int repeat, Instant dueAt) {
         Instant afterHold = Collections.max(List.of(dueAt, requireNonNullElse(alert.heldUntil(), dueAt)));
-        deliveries.add(new NewDelivery(alert.id(), receiver, Alert.State.FIRING, repeat, afterHold));
+        deliveries.add(new NewDelivery(alert.id(), alert.source(), receiver, Alert.State.FIRING, repeat, afterHold));
     }
 
     /** Returns those that were open. Whoever was notified gets the end, even in a silence: a pager would otherwise stay open. */
@@ -150,8 +157,8 @@ final class AlertNotifier {
                     .map(Notified::receiver)
                     .sorted();
             Stream.concat(Stream.of(TopicReceiver.NAME), receivers)
-                    .forEach(receiver ->
-                            deliveries.add(new NewDelivery(alert.id(), receiver, Alert.State.RESOLVED, 0, now)));
+                    .forEach(receiver -> deliveries.add(
+                            new NewDelivery(alert.id(), alert.source(), receiver, Alert.State.RESOLVED, 0, now)));
             timeline.add(new NewEntry(alert.id(), kind, null, by, comment));
             reviewMutedBy(alert);
         }

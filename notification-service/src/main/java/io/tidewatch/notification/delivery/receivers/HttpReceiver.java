@@ -50,7 +50,9 @@ final class HttpReceiver implements Receiver {
 
     static HttpClient client(Optional<HttpUrl> proxy) {
         // HTTP/2 would start with an upgrade that many small receivers get wrong.
-        HttpClient.Builder builder = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
+        // Each receiver has threads of its own, and a pool of the client's would double the work.
+        HttpClient.Builder builder =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).executor(Runnable::run);
         proxy.ifPresent(
                 via -> builder.proxy(ProxySelector.of(InetSocketAddress.createUnresolved(via.host(), via.port()))));
         return builder.build();
