@@ -33,8 +33,8 @@ class ArchitectureTest {
             .importPackages(ROOT);
 
     /** The rules, the fleet without its stores, and some single classes, each with its nested ones. */
-    private static final Pattern DECISIONS =
-            Pattern.compile(ROOT + "\\.(alerting\\.rules\\..*|fleet\\.(?![\\w.]*Store|FleetRetention).*"
+    private static final Pattern DECISIONS = Pattern.compile(
+            ROOT + "\\.(alerting\\.rules\\..*|fleet\\.(?![\\w.]*Store|FleetRetention|runs\\.RecentRuns).*"
                     + "|alerting\\.(AlertRecord|AlertChanges|AlertPolicy|Labels|silences\\.(?!SilenceStore).*)"
                     + "|alerting\\.(routing\\.(NotificationPlan|Notified|Storms)|messages\\.(Improvements|StormDiagnosis))"
                     + "|web\\.report\\.(?!ReportCsv).*"
@@ -76,7 +76,7 @@ class ArchitectureTest {
                     "settings_problem",
                     "log_request"),
             "delivery",
-            List.of("delivery", "pace", "digest"),
+            List.of("delivery", "pace", "turn", "digest"),
             "recovery",
             List.of("recovery", "database_restore", "order_key"));
 
@@ -196,6 +196,7 @@ class ArchitectureTest {
                         "java.math",
                         "java.nio.charset",
                         "com.fasterxml.jackson.annotation",
+                        "com.github.benmanes.caffeine.cache",
                         "org.jspecify..")))
                 .check(CODE);
     }

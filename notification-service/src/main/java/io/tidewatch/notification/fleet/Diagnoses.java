@@ -1,14 +1,13 @@
 package io.tidewatch.notification.fleet;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.tidewatch.diagnosis.Diagnoser;
 import io.tidewatch.events.Cause;
 import io.tidewatch.events.Diagnosis;
 import io.tidewatch.events.Ids;
 import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.settings.DiagnosisSettings;
-import java.util.Collections;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -23,12 +22,8 @@ public final class Diagnoses {
     private static final int MAX_KEPT = 20_000;
 
     private final Function<Cause, Diagnosis> diagnoser;
-    private final Map<UUID, Diagnosis> lastUsed = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true) {
-        @Override
-        protected boolean removeEldestEntry(Map.Entry<UUID, Diagnosis> eldest) {
-            return size() > MAX_KEPT;
-        }
-    });
+    private final Cache<UUID, Diagnosis> recent =
+            Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_KEPT).build();
 
     Diagnoses(Function<Cause, Diagnosis> diagnoser) {
         this.diagnoser = diagnoser;
@@ -50,12 +45,6 @@ public final class Diagnoses {
                 String.valueOf(cause.worker()),
                 String.valueOf(cause.finding()),
                 new TreeMap<>(cause.labels()));
-        // Not computeIfAbsent, which would make every other thread wait for the diagnosis.
-        Diagnosis diagnosis = lastUsed.get(digest);
-        if (diagnosis == null) {
-            diagnosis = diagnoser.apply(cause);
-            lastUsed.put(digest, diagnosis);
-        }
-        return diagnosis;
+        return recent.get(digest, unused -> diagnoser.apply(cause));
     }
 }

@@ -137,7 +137,7 @@ public record FleetStore(Handle handle, JobNames names) {
         clusters.addSources(changes.sources());
         clusters.save(changes.clusters().values());
         new JobStore(handle).add(changes.jobs().values());
-        new RunStore(handle).save(changes.runs().values());
+        new RunStore(handle).save(changes.runs().values(), runs);
         new JobStore(handle).updateNewestRuns(changes.changedJobs());
         noteParents(changes);
         new FailureStore(handle).add(changes.runsWithANewCause());

@@ -95,6 +95,11 @@ public record Health(
                         : kafkaReachedAt);
     }
 
+    public Health checkpointedAt(Instant now) {
+        return new Health(
+                restarts, idleSince, now, 0, loadHistory, sizes, flowHistory, slotsAwaitedSince, kafkaReachedAt);
+    }
+
     private @Nullable Instant slotsAwaitedSinceAfter(JobReport next, boolean completed, Instant now) {
         Instant since = completed ? null : slotsAwaitedSince;
         if (next.vitals().waitsForSlots()) {

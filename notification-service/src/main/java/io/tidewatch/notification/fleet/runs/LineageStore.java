@@ -27,9 +27,11 @@ import org.jspecify.annotations.Nullable;
 public record LineageStore(Handle handle) {
     private static final int MAX_STEPS = 20;
 
-    /** What a run's snapshots can be found by. */
+    /** What a run's snapshots can be found by. snapshot_key is slow, and for most checkpoints it would only give the job id. */
     private static final String KEYS = """
-            ARRAY[%1$s.engine_job_id, left(%1$s.engine_job_id, 6), snapshot_key(%1$s.snapshots #>> '{checkpoint,path}'),
+            ARRAY[%1$s.engine_job_id, left(%1$s.engine_job_id, 6), CASE WHEN %1$s.engine_job_id = repeat('0', 32) OR strpos(%1$s.snapshots #>> '{checkpoint,path}', '/' || %1$s.engine_job_id || '/chk-') = 0
+                THEN snapshot_key(%1$s.snapshots #>> '{checkpoint,path}') END,
+
                 snapshot_key(%1$s.snapshots #>> '{savepoint,path}')]
             """;
 

@@ -18,7 +18,9 @@ import io.tidewatch.notification.fleet.jobs.JobNames;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,7 +56,28 @@ public record RunStore(Handle handle) {
             """;
 
     public List<Run> byId(Collection<UUID> ids) {
-        return ids.isEmpty() ? List.of() : list("SELECT * FROM run WHERE id = ANY(?)", Sql.uuids(ids));
+        if (ids.isEmpty()) {
+            return List.of();
+        }
+        RecentRuns recent = handle.getJdbi().getConfig(RecentRuns.class);
+        List<Run> found = new ArrayList<>();
+        List<UUID> changed = new ArrayList<>();
+        handle.select(
+                        "SELECT id, %s AS version FROM run WHERE id = ANY(?)".formatted(RecentRuns.VERSION),
+                        Sql.uuids(ids))
+                .map((row, context) -> new RecentRuns.Key(Sql.id(row, "id"), row.getString("version")))
+                .forEach(key -> recent.find(key).ifPresentOrElse(found::add, () -> changed.add(key.id())));
+        if (!changed.isEmpty()) {
+            handle.select(
+                            "SELECT *, %s AS version FROM run WHERE id = ANY(?)".formatted(RecentRuns.VERSION),
+                            Sql.uuids(changed))
+                    .map((row, context) -> Map.entry(row.getString("version"), read(row)))
+                    .forEach(read -> {
+                        recent.add(read.getKey(), read.getValue());
+                        found.add(read.getValue());
+                    });
+        }
+        return found;
     }
 
     public Optional<Run> byId(UUID id) {
@@ -220,11 +243,25 @@ public record RunStore(Handle handle) {
         Sql.batch(handle, sql, archives);
     }
 
-    public void save(Collection<Run> runs) {
+    /** {@code stored} has those of them that are in the table, as they were read. */
+    public void save(Collection<Run> runs, Collection<Run> stored) {
+        Map<UUID, Run> before = stored.stream().collect(toMap(Run::id, run -> run, (run, again) -> run));
+        Map<UUID, CheckpointFigures> checkpointed = new HashMap<>();
+        runs.forEach(run -> Optional.ofNullable(before.get(run.id()))
+                .flatMap(old -> CheckpointFigures.between(old, run))
+                .ifPresent(figures -> checkpointed.put(run.id(), figures)));
+        Sql.batch(
+                handle,
+                "UPDATE run SET snapshots = CAST(? AS jsonb) || CAST(? AS jsonb), last_seen_at = ? WHERE id = ?",
+                runs.stream().filter(run -> checkpointed.containsKey(run.id())).toList(),
+                (row, run) -> row.bind(0, run.snapshots())
+                        .bind(1, new CheckpointFigures.Column(checkpointed.get(run.id())))
+                        .bind(2, run.lastSeenAt())
+                        .bind(3, run.id()));
         Sql.batch(
                 handle,
                 SAVE_RUN,
-                runs,
+                runs.stream().filter(run -> !checkpointed.containsKey(run.id())).toList(),
                 (row, run) -> row.bindMethods(run.report())
                         .bindMethods(run)
                         .bind("startedAt", run.startedAt())
@@ -253,6 +290,15 @@ public record RunStore(Handle handle) {
     }
 
     public static Run read(ResultSet row) throws SQLException {
+        Run run = readColumns(row);
+        return Optional.ofNullable(
+                        run.state().isLive() ? Sql.json(row, "snapshots", CheckpointFigures.Column.class) : null)
+                .map(CheckpointFigures.Column::checkpointFigures)
+                .map(figures -> figures.addTo(run))
+                .orElse(run);
+    }
+
+    private static Run readColumns(ResultSet row) throws SQLException {
         return new Run(
                 Sql.id(row, "id"),
                 Sql.id(row, "job"),
