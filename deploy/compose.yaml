@@ -104,6 +104,7 @@ services:
 
   postgres:
     image: postgres:17
+    command: [postgres, -c, wal_compression=on]
     restart: unless-stopped
     environment: { POSTGRES_USER: tidewatch, POSTGRES_PASSWORD: *password }
     volumes: ["postgres:/var/lib/postgresql/data"]

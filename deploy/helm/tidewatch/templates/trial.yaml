@@ -79,6 +79,7 @@ spec:
             - { name: KAFKA_AUTO_CREATE_TOPICS_ENABLE, value: "false" }
         - name: postgres
           image: {{ .Values.trial.postgresImage | quote }}
+          args: [postgres, -c, wal_compression=on]
           securityContext: {{ printf $locked 999 }}
           resources: { requests: { cpu: 100m, memory: 512Mi }, limits: { memory: 512Mi } }
           readinessProbe: { tcpSocket: { port: 5432 }, periodSeconds: 3 }

@@ -75,6 +75,8 @@ public final class EmbeddedPostgresServer implements Postgres {
                     // The library turns both off, as suits tests.
                     .setServerConfig("fsync", "on")
                     .setServerConfig("synchronous_commit", "on")
+                    // Most of a fleet's log would be whole pages of JSON. This build has no lz4.
+                    .setServerConfig("wal_compression", "on")
                     .setConnectConfig("password", password)
                     .setOutputRedirector(output)
                     .setErrorRedirector(output)

@@ -18,7 +18,9 @@ public final class ServiceProcess extends JavaProcess {
     /** The work of the other two grows with the fleet, and so does their heap. */
     private static final List<String> FLEET_MEMORY = List.of("-Xms64m", "-Xmx1g", "-XX:NewRatio=1");
 
-    private static final List<String> C2 = List.of(
+    /** A small heap would grow in a fleet's first storm, with a full collection at each step. */
+    private static final List<String> LARGE_FLEET = List.of(
+            "-Xms256m",
             "-XX:TieredStopAtLevel=4",
             "-XX:Tier4InvocationThreshold=30000",
             "-XX:Tier4MinInvocationThreshold=3000",
@@ -76,7 +78,7 @@ public final class ServiceProcess extends JavaProcess {
                     case "recovery-service" -> List.of("-Xmx128m");
                     default ->
                         compiler == JitCompiler.OPTIMIZING
-                                ? Stream.concat(FLEET_MEMORY.stream(), C2.stream())
+                                ? Stream.concat(FLEET_MEMORY.stream(), LARGE_FLEET.stream())
                                         .toList()
                                 : FLEET_MEMORY;
                 });
