@@ -66,7 +66,10 @@ final class Company implements AutoCloseable {
         services.put("notification", rig.notification);
         services.put("archive", rig.archive);
 
-        services.put("poller", rig.service("poller-service", pollerApi.port()));
+        // Over this many jobs, it needs more than the heap that up gives.
+        Map<String, String> heap =
+                clusters * jobsEach > 40_000 ? Map.of("_JAVA_OPTIONS", "-Xms3g -Xmx3g -XX:NewRatio=4") : Map.of();
+        services.put("poller", rig.service("poller-service", pollerApi.port(), heap));
     }
 
     Company withPlugin() {
@@ -113,6 +116,10 @@ final class Company implements AutoCloseable {
 
     /** Fails jobs of the clusters that are well, five a second at random moments. Returns when each failed, by job id. */
     Map<String, Instant> fail(int count) throws InterruptedException {
+        return fail(count, Duration.ofMillis(200));
+    }
+
+    Map<String, Instant> fail(int count, Duration apart) throws InterruptedException {
         List<ScriptedJob> running = new ArrayList<>(fleet.clusters.stream()
                 .filter(cluster -> cluster.mood == ScriptedFleet.Mood.WELL)
                 .flatMap(cluster -> cluster.jobs.stream())
@@ -121,7 +128,7 @@ final class Company implements AutoCloseable {
         Collections.shuffle(running, random);
         Map<String, Instant> failedAt = new HashMap<>();
         for (ScriptedJob job : running.subList(0, count)) {
-            Thread.sleep(random.nextInt(400));
+            Thread.sleep(random.nextLong(2 * apart.toMillis()));
             failedAt.put(job.id, job.failWithItsCheckpointOnDisk("Boom"));
             if (plugin != null) {
                 plugin.signalEnd(job);
@@ -147,10 +154,24 @@ final class Company implements AutoCloseable {
 
     /** Reports what it costs to watch for this long. */
     void measure(Duration span) throws InterruptedException {
+        measure(() -> Thread.sleep(span.toMillis()));
+    }
+
+    interface Work {
+        void run() throws InterruptedException;
+    }
+
+    /** Returns the figures by name. */
+    Map<String, Double> measure(Work meanwhile) throws InterruptedException {
         Map<String, Double> before = counters();
-        Thread.sleep(span.toMillis());
-        counters().forEach((name, count) -> report("%s: %.3f", name, (count - before.get(name)) / span.toSeconds()));
+        Instant start = Instant.now();
+        meanwhile.run();
+        double seconds = Duration.between(start, Instant.now()).toMillis() / 1e3;
+        Map<String, Double> rates = counters();
+        rates.replaceAll((name, count) -> (count - before.get(name)) / seconds);
+        rates.forEach((name, rate) -> report("%s: %.3f", name, rate));
         reportMemory();
+        return rates;
     }
 
     void reportMemory() {

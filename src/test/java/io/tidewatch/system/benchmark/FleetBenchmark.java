@@ -11,8 +11,16 @@ import io.tidewatch.system.rig.Stores;
 import io.tidewatch.system.rig.Wait;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -26,11 +34,7 @@ class FleetBenchmark {
     void tenThousandJobs() throws Exception {
         try (Company company = new Company(1_000, 10)) {
             company.start().awaitSteadyFlow().measure(MINUTE);
-            // Prometheus's latency depends on the moments at which it scrapes and evaluates, which each start draws
-            // anew.
-            for (int run = 0; run < 3; run++) {
-                besideTunedPrometheus(company);
-            }
+
             besideUsualPrometheus(company);
             List<ScriptedFleet.Member> tenth = company.fleet.clusters.subList(0, 100);
             tenth.forEach(cluster -> cluster.mood = ScriptedFleet.Mood.HANGING);
@@ -41,11 +45,16 @@ class FleetBenchmark {
         }
     }
 
-    private static void besideTunedPrometheus(Company company) throws Exception {
-        try (PrometheusPeer tuned = new PrometheusPeer(company.fleet.exporter(), "1s", "0s")) {
+    /** Both are started anew each time, and these are their first alerts. */
+    @RepeatedTest(3)
+    void coldStartBesideTunedPrometheus() throws Exception {
+        try (Company company = new Company(1_000, 10).start();
+                PrometheusPeer tuned = new PrometheusPeer(company.fleet.exporter(), "1s", "0s")) {
             Map<String, Instant> failedAt = company.fail(FAILURES);
             company.report("failure to webhook, %s", company.latency(failedAt));
             company.report("the same, tuned Prometheus, %s", tuned.latency(failedAt));
+            var first = Collections.min(failedAt.entrySet(), Map.Entry.comparingByValue());
+            company.report("the first failure alone, %s", company.latency(Map.ofEntries(first)));
         }
     }
 
@@ -88,7 +97,11 @@ class FleetBenchmark {
             Wait.until(() -> assertThat(company.rig.sql(open)).containsExactly(advice ? "10000" : "0"));
             Wait.until(() -> assertThat(company.rig.sql("SELECT id FROM notification.delivery WHERE state = 'PENDING'"))
                     .isEmpty());
-            company.report("open advice: %s", company.rig.sql(open).get(0));
+            company.report(
+                    "open advice: %s, opened within %s",
+                    company.rig.sql(open).get(0),
+                    company.rig.sql(
+                            "SELECT max(started_at) - min(started_at) FROM notification.alert WHERE rule = 'no-restore-point'"));
             company.measure(MINUTE);
             company.report("failure to webhook, %s", company.latency(company.fail(FAILURES)));
             company.report(
@@ -98,12 +111,34 @@ class FleetBenchmark {
         }
     }
 
+    /** One job fails each second, and somebody opens the fleet page every five. {@code -Djobs} sets another size. */
     @Test
-    void thirtyThousandJobsWithThePlugin() throws InterruptedException {
-        try (Company company = new Company(1_000, 30)) {
-            company.withPlugin().start().awaitSteadyFlow().measure(MINUTE);
-            company.report("failure to webhook, %s", company.latency(company.fail(FAILURES)));
+    void aHundredThousandJobsWithThePlugin() throws InterruptedException {
+        ScheduledExecutorService visitor = Executors.newSingleThreadScheduledExecutor();
+        try (Company company = new Company(1_000, Integer.getInteger("jobs", 100_000) / 1_000)) {
+            company.withPlugin().start();
+            Thread.sleep(MINUTE.multipliedBy(2).toMillis());
+            List<Duration> pages = new CopyOnWriteArrayList<>();
+            Future<?> visits =
+                    visitor.scheduleAtFixedRate(() -> pages.add(timeOfTheFleetPage(company)), 0, 5, TimeUnit.SECONDS);
+            Map<String, Instant> failedAt = new HashMap<>();
+            company.measure(
+                    () -> failedAt.putAll(company.fail(60 * Integer.getInteger("minutes", 10), Duration.ofSeconds(1))));
+            assertThat(visits).isNotDone();
+            company.report("the fleet page, %s", Figures.of(pages.stream()));
+            company.report("failure to webhook, %s", company.latency(failedAt));
+            company.report(
+                    "alerts by rule: %s",
+                    company.rig.sql("SELECT rule || ' ' || count(*) FROM notification.alert GROUP BY rule"));
+        } finally {
+            visitor.shutdownNow();
         }
+    }
+
+    private static Duration timeOfTheFleetPage(Company company) {
+        Instant start = Instant.now();
+        assertThat(company.rig.api.request("/").statusCode()).isEqualTo(200);
+        return Duration.between(start, Instant.now());
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.tidewatch.system.benchmark;
 import static java.util.stream.Collectors.toMap;
 
 import io.tidewatch.system.rig.Hook;
+import io.tidewatch.system.rig.ScriptedFleet;
 import io.tidewatch.system.rig.ScriptedJob;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,7 +30,7 @@ class StormBenchmark {
     @MethodSource("io.tidewatch.system.benchmark.Company#homes")
     void twoThousandOfThreeThousand(Path home) throws InterruptedException {
         try (Company company = new Company(home, 300, 10)) {
-            company.start().measure(Duration.ofSeconds(30));
+            company.start();
             company.report("lone failures, %s", company.latency(company.fail(30)));
             List<ScriptedJob> running = new ArrayList<>(company.fleet.jobs());
             running.removeIf(ScriptedJob::hasFailed);
@@ -45,6 +46,8 @@ class StormBenchmark {
             List<ScriptedJob> victims = running.subList(0, FAILURES);
             victims.forEach(job -> job.stopCheckpointing().writeCheckpoint());
 
+            Hook hook = company.rig.hook;
+            int callsBefore = hook.calls();
             Map<String, Double> cpuBefore = company.cpuSeconds();
             Map<String, Instant> failedAt = new HashMap<>();
             victims.forEach(job -> failedAt.put(job.id, job.fail("Boom")));
@@ -59,18 +62,18 @@ class StormBenchmark {
                 Thread.sleep(1_000);
                 lone.put(job.id, job.failWithItsCheckpointOnDisk("Boom"));
             }
-            Hook hook = company.rig.hook;
-            Awaitility.await()
-                    .atMost(Duration.ofMinutes(5))
-                    .pollInterval(Duration.ofMillis(500))
-                    .until(() -> hook.calls() >= FAILURES
-                            && arrivals(hook, failedAt, start, StormBenchmark::isComplete)
-                                            .sorted()
-                                            .size()
-                                    == FAILURES);
+
+            Awaitility.await().atMost(Duration.ofMinutes(5)).until(() -> hook.calls() >= callsBefore + FAILURES);
             company.cpuSeconds()
                     .forEach((name, seconds) ->
                             company.report("CPU seconds, %s: %.1f", name, seconds - cpuBefore.get(name)));
+            Awaitility.await()
+                    .atMost(Duration.ofMinutes(5))
+                    .pollDelay(Duration.ofSeconds(1))
+                    .until(() -> arrivals(hook, failedAt, start, StormBenchmark::isComplete)
+                                    .sorted()
+                                    .size()
+                            == FAILURES);
             company.report("lone failures of other sources meanwhile, %s", company.latency(lone));
             Figures first = arrivals(hook, failedAt, start, request -> true);
             company.report("the first message after %d ms", first.sorted().get(0));
@@ -83,6 +86,27 @@ class StormBenchmark {
                     arrivals(hook, failedAt, start, request -> !request.isUpdate() && !isComplete(request))
                             .sorted()
                             .size());
+        }
+    }
+
+    /** As when the JobManagers of 200 session clusters start again without high availability. */
+    @ParameterizedTest
+    @MethodSource("io.tidewatch.system.benchmark.Company#homes")
+    void twentyThousandLostJobs(Path home) throws InterruptedException {
+        try (Company company = new Company(home, 220, 100)) {
+            company.start();
+            Instant start = Instant.now();
+            company.fleet.clusters.stream().limit(200).forEach(cluster -> cluster.mood = ScriptedFleet.Mood.EMPTY);
+            Map<String, Instant> lone = new HashMap<>();
+            while (!company.rig
+                    .sql("SELECT count(*) FROM notification.run WHERE state = 'LOST'")
+                    .equals(List.of("20000"))) {
+                lone.putAll(company.fail(1, Duration.ofSeconds(1)));
+            }
+            company.report(
+                    "all are known to be lost after %d s",
+                    Duration.between(start, Instant.now()).toSeconds());
+            company.report("lone failures of other sources meanwhile, %s", company.latency(lone));
         }
     }
 

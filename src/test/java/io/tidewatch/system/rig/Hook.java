@@ -3,10 +3,12 @@ package io.tidewatch.system.rig;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.standardwebhooks.Webhook;
 import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
 import com.standardwebhooks.exceptions.WebhookVerificationException;
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
@@ -14,11 +16,15 @@ import io.tidewatch.events.Json;
 import io.tidewatch.sandbox.SandboxPorts;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** A webhook receiver that records every request, and checks it with the Standard Webhooks library. */
 public final class Hook implements AutoCloseable {
@@ -44,7 +50,11 @@ public final class Hook implements AutoCloseable {
     }
 
     private final HttpServer server;
-    private final List<Request> requests = new CopyOnWriteArrayList<>();
+
+    /** They are read only when a test asks for them, so that a benchmark's receiver takes little time from the services. */
+    private final Queue<Supplier<Request>> unread = new ConcurrentLinkedQueue<>();
+
+    private final List<Request> read = new ArrayList<>();
     private final AtomicInteger calls = new AtomicInteger();
     private volatile HttpHandler answer = status(204);
 
@@ -69,13 +79,16 @@ public final class Hook implements AutoCloseable {
         return calls.get();
     }
 
-    public List<Request> requests() {
-        return List.copyOf(requests);
+    public synchronized List<Request> requests() {
+        for (Supplier<Request> next = unread.poll(); next != null; next = unread.poll()) {
+            Optional.ofNullable(next.get()).ifPresent(read::add);
+        }
+        return List.copyOf(read);
     }
 
     /** It depends on the machine's speed whether a cause or a path comes late, and so whether there is an update. */
     public List<Request> withoutUpdates() {
-        return requests.stream().filter(request -> !request.isUpdate()).toList();
+        return requests().stream().filter(request -> !request.isUpdate()).toList();
     }
 
     /** As {@link #withUpdatesAbout}, without the updates. */
@@ -87,7 +100,7 @@ public final class Hook implements AutoCloseable {
 
     /** Those about a job of this name or id, or about a cluster of this id. */
     public List<Request> withUpdatesAbout(String subject) {
-        return requests.stream()
+        return requests().stream()
                 .filter(request -> request.alert()
                         .path("job")
                         .valueStream()
@@ -123,16 +136,26 @@ public final class Hook implements AutoCloseable {
         Instant now = Instant.now();
         calls.incrementAndGet();
         String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-        String id = exchange.getRequestHeaders().getFirst("webhook-id");
+        Headers headers = exchange.getRequestHeaders();
         HttpHandler current = answer;
-        requests.add(
-                new Request(id, now, isSigned(body, exchange), current.equals(ACCEPT), Json.MAPPER.readTree(body)));
+        unread.add(() -> {
+            try {
+                return new Request(
+                        headers.getFirst("webhook-id"),
+                        now,
+                        isSigned(body, headers),
+                        current.equals(ACCEPT),
+                        Json.MAPPER.readTree(body));
+            } catch (JsonProcessingException e) {
+                return null;
+            }
+        });
         current.handle(exchange);
     }
 
-    private static boolean isSigned(String body, HttpExchange exchange) {
+    private static boolean isSigned(String body, Headers headers) {
         try {
-            new Webhook(SECRET).verify(body, exchange.getRequestHeaders());
+            new Webhook(SECRET).verify(body, headers);
             return true;
         } catch (WebhookVerificationException | EmptyWebhookSecretException e) {
             return false;

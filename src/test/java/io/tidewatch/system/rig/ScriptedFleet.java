@@ -28,7 +28,9 @@ public final class ScriptedFleet implements AutoCloseable {
     public enum Mood {
         WELL,
         HANGING,
-        TRICKLING
+        TRICKLING,
+        /** It answers, and lists no job. */
+        EMPTY
     }
 
     public final class Member {
@@ -112,9 +114,9 @@ public final class ScriptedFleet implements AutoCloseable {
             response.setChunked(true);
             long timer = vertx.setPeriodic(300, unused -> response.write(" "));
             response.closeHandler(unused -> vertx.cancelTimer(timer));
-        } else if (cluster.mood == Mood.WELL && !route.startsWith("/jobs/") && !FIXED.containsKey(route)) {
+        } else if (cluster.mood != Mood.HANGING && !route.startsWith("/jobs/") && !FIXED.containsKey(route)) {
             response.setStatusCode(404).end("{\"errors\":[\"Not found.\"]}");
-        } else if (cluster.mood == Mood.WELL) {
+        } else if (cluster.mood != Mood.HANGING) {
             response.end(Buffer.buffer(reply(cluster, route, request.query()).getBytes(UTF_8)));
         }
     }
@@ -130,7 +132,10 @@ public final class ScriptedFleet implements AutoCloseable {
     private String reply(Member cluster, String route, String query) {
         if (route.equals("/jobs/overview")) {
             cluster.polledAt = Instant.now();
-            return cluster.jobs.stream().map(ScriptedJob::row).collect(joining(",", "{\"jobs\":[", "]}"));
+            return cluster.jobs.stream()
+                    .filter(job -> cluster.mood != Mood.EMPTY)
+                    .map(ScriptedJob::row)
+                    .collect(joining(",", "{\"jobs\":[", "]}"));
         }
         return route.startsWith("/jobs/")
                 ? byId.get(route.substring(6, 38)).detail(route.substring(38), query)
