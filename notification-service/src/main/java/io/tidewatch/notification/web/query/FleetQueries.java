@@ -69,10 +69,14 @@ public record FleetQueries(Handle handle) {
         UNION ALL (SELECT id, rank, name, 1 FROM plain WHERE {filters} {page})) ranked
         """;
 
+    /** All jobs are counted by their state, which reads only a small index, and the special ones are then moved to their rank. */
     private static final String COUNTS = TABLES + """
         SELECT greatest(rank, 1) AS rank, count(*) FROM special WHERE {filters} GROUP BY 1
-        UNION ALL SELECT rank, count(*) FROM plain WHERE {filters} GROUP BY 1
-        """;
+        UNION ALL SELECT %1$s, -count(*) FROM special WHERE id = job AND {filters} GROUP BY state
+        UNION ALL SELECT %1$s, count(*)
+            FROM (SELECT id AS job, name, scope, source, labels, newest_state AS state, newest_cluster AS cluster FROM job) newest
+            WHERE state IS NOT NULL AND {filters} GROUP BY state
+        """.formatted(RANK_OF_STATE.formatted("state"));
 
     private static final String FOUND = "(" + Listing.contains("name || ' ' || scope || ' ' || cluster")
             + " OR job IN (SELECT job FROM run WHERE engine_job_id IN (?, lower(?))))";
