@@ -126,7 +126,11 @@ final class CheckConsumer {
                     .flatMap(source -> rootsOf(source).stream())
                     .distinct()
                     .forEach(CheckConsumer::connect);
-            MetadataReader.warmUp();
+            try {
+                WarmUp.run(clock.instant());
+            } catch (IOException e) {
+                LOG.infof("The first check may be slower: %s", Text.reason(e));
+            }
         });
     }
 

@@ -9,7 +9,6 @@ import io.tidewatch.events.JobState;
 import io.tidewatch.events.Text;
 import io.tidewatch.settings.Location;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,7 +24,6 @@ import org.apache.flink.runtime.checkpoint.CheckpointProperties;
 import org.apache.flink.runtime.checkpoint.CheckpointRetentionPolicy;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
 import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
-import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Loads a {@code _metadata} file with Flink's own reader, which is the proof that it is whole. */
@@ -99,19 +97,6 @@ final class MetadataReader {
                     OperatorStates.kafka(metadata, storage, file.location().parent()));
         } finally {
             MEMORY_PERMITS.release(permits);
-        }
-    }
-
-    /** Reads an empty checkpoint, which loads the classes of Flink's reader. */
-    static void warmUp() {
-        CheckpointProperties properties =
-                CheckpointProperties.forCheckpoint(CheckpointRetentionPolicy.RETAIN_ON_FAILURE);
-        ByteArrayOutputStream file = new ByteArrayOutputStream();
-        try {
-            Checkpoints.storeCheckpointMetadata(new CheckpointMetadata(1, List.of(), List.of(), properties), file);
-            load(file.toByteArray());
-        } catch (IOException e) {
-            Logger.getLogger(MetadataReader.class).warnf("Cannot read checkpoints yet: %s", Text.reason(e));
         }
     }
 
