@@ -21,12 +21,13 @@ class LocalStackTest {
     void onlyAFleetGetsTheOptimizingCompiler() {
         assertThat(compilerFlags("poller-service", fixedUrls(20))).isEmpty();
         assertThat(compilerFlags("poller-service", fixedUrls(21))).containsExactly(C2);
-        assertThat(compilerFlags("notification-service", Map.of("tidewatch.sources.prod.type", "kubernetes")))
+        assertThat(compilerFlags("poller-service", Map.of("tidewatch.sources.prod.type", "kubernetes")))
                 .containsExactly(C2);
     }
 
     @Test
-    void theArchiveServiceNeverGetsIt() {
+    void onlyThePollerGetsIt() {
+        assertThat(compilerFlags("notification-service", fixedUrls(21))).isEmpty();
         assertThat(compilerFlags("archive-service", fixedUrls(21))).isEmpty();
     }
 

@@ -19,15 +19,16 @@ public final class ServiceProcess extends JavaProcess {
     private static final List<String> FLEET_MEMORY = List.of("-Xms64m", "-Xmx1g", "-XX:NewRatio=1");
 
     /** A small heap would grow in a fleet's first storm, with a full collection at each step. */
-    private static final List<String> LARGE_FLEET = List.of(
-            "-Xms256m",
+    private static final List<String> LARGE_FLEET_MEMORY = List.of("-Xms256m");
+
+    private static final List<String> C2 = List.of(
             "-XX:TieredStopAtLevel=4",
             "-XX:Tier4InvocationThreshold=30000",
             "-XX:Tier4MinInvocationThreshold=3000",
             "-XX:Tier4CompileThreshold=60000",
             "-XX:Tier4BackEdgeThreshold=200000");
 
-    /** Which of the JVM's compilers the poller and the notification service use. The others have too little work for C2. */
+    /** Which of the JVM's compilers the poller uses. The other services gain little from C2, and it takes much of their time in a storm. */
     public enum JitCompiler {
         /** Only C1, as in every {@link JavaProcess}. */
         QUICK,
@@ -76,12 +77,12 @@ public final class ServiceProcess extends JavaProcess {
                     case "archive-service" -> ARCHIVE_MEMORY;
                     case "token-service" -> TOKEN_MEMORY;
                     case "recovery-service" -> List.of("-Xmx128m");
-                    default ->
-                        compiler == JitCompiler.OPTIMIZING
-                                ? Stream.concat(FLEET_MEMORY.stream(), LARGE_FLEET.stream())
-                                        .toList()
-                                : FLEET_MEMORY;
+                    default -> FLEET_MEMORY;
                 });
+        if (compiler == JitCompiler.OPTIMIZING && arguments.equals(FLEET_MEMORY)) {
+            arguments.addAll(LARGE_FLEET_MEMORY);
+            arguments.addAll(service.equals("poller-service") ? C2 : List.of());
+        }
         arguments.add("-Dapp.home=" + home);
         arguments.add("-Dquarkus.http.host=" + Ports.LOOPBACK);
         arguments.add(portFlag(port));
