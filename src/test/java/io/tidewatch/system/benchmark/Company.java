@@ -37,6 +37,13 @@ import org.awaitility.Awaitility;
 final class Company implements AutoCloseable {
     static final Duration WARM_UP = Duration.ofSeconds(90);
 
+    /** A JVM reads this variable after its command line. */
+    private static final String FLAGS = "_JAVA_OPTIONS";
+
+    /** What its up gave its poller and its notification service, as far as that differs today. */
+    private static final String FLAGS_OF_0_2_0 =
+            "-Xms64m -XX:TieredStopAtLevel=4 -XX:Tier4InvocationThreshold=30000 -XX:Tier4MinInvocationThreshold=3000 -XX:Tier4CompileThreshold=60000 -XX:Tier4BackEdgeThreshold=200000";
+
     final Rig rig;
     final ScriptedFleet fleet;
     final Map<String, JavaProcess> services = new LinkedHashMap<>();
@@ -63,13 +70,16 @@ final class Company implements AutoCloseable {
         System.out.println(home.equals(Stores.HOME) ? "This build" : "The earlier release");
         fleet = new ScriptedFleet(clusters, jobsEach, "file:" + rig.directory.resolve("checkpoints"));
         fleet.watchedBy(rig);
-        services.put("notification", rig.notification);
+        Map<String, String> flags = home.equals(Stores.HOME) ? Map.of() : Map.of(FLAGS, FLAGS_OF_0_2_0);
+        services.put("notification", rig.service("notification-service", rig.api.port(), flags));
         services.put("archive", rig.archive);
-
-        // Over this many jobs, it needs more than the heap that up gives.
-        Map<String, String> heap =
-                clusters * jobsEach > 40_000 ? Map.of("_JAVA_OPTIONS", "-Xms3g -Xmx3g -XX:NewRatio=4") : Map.of();
-        services.put("poller", rig.service("poller-service", pollerApi.port(), heap));
+        // So many jobs need more than the heap that up gives.
+        services.put(
+                "poller",
+                rig.service(
+                        "poller-service",
+                        pollerApi.port(),
+                        clusters * jobsEach > 40_000 ? Map.of(FLAGS, "-Xms3g -Xmx3g -XX:NewRatio=4") : flags));
     }
 
     Company withPlugin() {

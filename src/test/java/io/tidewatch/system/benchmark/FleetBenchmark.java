@@ -9,6 +9,7 @@ import io.tidewatch.system.rig.ScriptedFleet;
 import io.tidewatch.system.rig.ScriptedJob;
 import io.tidewatch.system.rig.Stores;
 import io.tidewatch.system.rig.Wait;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -23,6 +24,7 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One Tidewatch for a whole company. {@code -Dminutes} is how long its memory is watched. */
@@ -139,6 +141,19 @@ class FleetBenchmark {
         Instant start = Instant.now();
         assertThat(company.rig.api.request("/").statusCode()).isEqualTo(200);
         return Duration.between(start, Instant.now());
+    }
+
+    /** With the plugin, so that no failure waits for a poll. */
+    @ParameterizedTest
+    @MethodSource("io.tidewatch.system.benchmark.Company#homes")
+    void theFirstAlert(Path home) throws InterruptedException {
+        try (Company company = new Company(home, 110, 10)) {
+            company.withPlugin().start();
+            company.report("the first failure, %s", company.latency(company.fail(1)));
+            company.report("the second, %s", company.latency(company.fail(1)));
+            company.latency(company.fail(1_000, Duration.ofMillis(25)));
+            company.report("after a thousand, %s", company.latency(company.fail(20, Duration.ofMillis(500))));
+        }
     }
 
     @Test
