@@ -19,7 +19,7 @@ final class BacklogWorker<T> {
     private final Backlog<T> backlog;
     private final ToIntFunction<Batch<T>> store;
     private final Clock clock;
-    private final Map<ReadRecord<T>, CompletableFuture<Void>> passed = new IdentityHashMap<>();
+    private final IdentityHashMap<ReadRecord<T>, CompletableFuture<Void>> passed = new IdentityHashMap<>();
 
     /** {@code store} returns how many records it has stored. */
     BacklogWorker(Backlog<T> backlog, ToIntFunction<Batch<T>> store, Clock clock) {

@@ -75,7 +75,7 @@ final class Consumers {
         this.metrics = metrics;
         this.jobs = new TopicReader<>(
                 Consumers::stamped,
-                Consumers::originOf,
+                (stamped, key) -> originOf(stamped),
                 IntStream.range(0, JOB_WORKERS)
                         .mapToObj(number -> this.<StampedEvent>worker(
                                 Topic.JOBS,
@@ -195,9 +195,9 @@ final class Consumers {
         return event.isEmpty() ? Optional.empty() : Optional.of(new StampedEvent(event.get(), wire.stamp()));
     }
 
-    private static Origin originOf(StampedEvent stamped, String key) {
+    private static Origin originOf(StampedEvent stamped) {
         if (!(stamped.event() instanceof ClusterEvent event)) {
-            return new Origin(key, Kind.IN_ORDER, stamped.stamp());
+            return new Origin("shard " + stamped.stamp().shard(), Kind.IN_ORDER, stamped.stamp());
         }
         boolean routine = event instanceof JobChanged changed && changed.job().state() == JobState.RUNNING;
         return new Origin(event.cluster().source(), routine ? Kind.ROUTINE : Kind.STATE_CHANGE, stamped.stamp());

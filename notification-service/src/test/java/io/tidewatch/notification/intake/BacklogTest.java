@@ -166,7 +166,9 @@ class BacklogTest {
         for (int step = 0; step < 60; step++) {
             for (int count = random.nextInt(6) == 0 ? 150 : random.nextInt(4); count > 0; count--) {
                 int cluster = random.nextInt(random.nextBoolean() ? 3 : 40);
-                Kind kind = Kind.values()[random.nextInt(20) == 0 ? 2 : random.nextInt(2)];
+                Kind kind = random.nextInt(20) == 0
+                        ? Kind.IN_ORDER
+                        : random.nextBoolean() ? Kind.ROUTINE : Kind.STATE_CHANGE;
                 add(cluster % 3, "source" + cluster / 2, "cluster" + cluster, kind, "" + log.size());
             }
             if (random.nextInt(8) == 0) {
