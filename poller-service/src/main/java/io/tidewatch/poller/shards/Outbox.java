@@ -1,5 +1,7 @@
 package io.tidewatch.poller.shards;
 
+import static java.util.Comparator.comparing;
+
 import io.tidewatch.events.ClusterEnded;
 import io.tidewatch.events.ClusterEvent;
 import io.tidewatch.events.ClusterRemoved;
@@ -128,9 +130,13 @@ final class Outbox {
                 });
     }
 
+    /** Each cluster's events stay in their order, and come together, so that their reader evaluates the cluster once. */
     private static Map<List<Object>, Entry> oldest(Map<List<Object>, Entry> queue) {
         Map<List<Object>, Entry> batch = new LinkedHashMap<>();
-        queue.entrySet().stream().limit(BATCH).forEach(entry -> batch.put(entry.getKey(), entry.getValue()));
+        queue.entrySet().stream()
+                .limit(BATCH)
+                .sorted(comparing(entry -> entry.getValue().event().key()))
+                .forEach(entry -> batch.put(entry.getKey(), entry.getValue()));
         return batch;
     }
 
