@@ -6,6 +6,7 @@ import io.tidewatch.events.JobState;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.Timeline.Job;
 import io.tidewatch.notification.fleet.StampedEvent;
+import io.tidewatch.notification.fleet.runs.RunStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -101,7 +102,9 @@ class RepeatedEventsTest {
 
     private static List<String> runsAndFailures(Timeline timeline) {
         List<String> rows = new ArrayList<>(dump(timeline));
-        rows.addAll(timeline.column("SELECT to_jsonb(run) - 'owes_alert' FROM run ORDER BY id"));
+        rows.addAll(timeline.jdbi.withHandle(handle -> handle.select("SELECT * FROM run ORDER BY id")
+                .map((row, context) -> RunStore.read(row).withNeedsAlert(false).toString())
+                .list()));
         rows.addAll(timeline.column("SELECT id FROM alert WHERE rule = 'job-failed' ORDER BY id"));
         return rows;
     }

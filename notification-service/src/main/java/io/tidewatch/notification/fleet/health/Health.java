@@ -95,9 +95,9 @@ public record Health(
                         : kafkaReachedAt);
     }
 
-    public Health checkpointedAt(Instant now) {
+    public Health withReadings(@Nullable Instant checkpointedAt, @Nullable LoadHistory load, FlowHistory flow) {
         return new Health(
-                restarts, idleSince, now, 0, loadHistory, sizes, flowHistory, slotsAwaitedSince, kafkaReachedAt);
+                restarts, idleSince, checkpointedAt, idleMs, load, sizes, flow, slotsAwaitedSince, kafkaReachedAt);
     }
 
     private @Nullable Instant slotsAwaitedSinceAfter(JobReport next, boolean completed, Instant now) {

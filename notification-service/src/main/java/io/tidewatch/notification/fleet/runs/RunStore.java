@@ -20,7 +20,6 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,7 +51,7 @@ public record RunStore(Handle handle) {
                 health = excluded.health, idle = excluded.idle,
                 origin = coalesce(run.origin, excluded.origin),
                 our_start = excluded.our_start, our_end = excluded.our_end, end_inferred = excluded.end_inferred,
-                end_signalled = excluded.end_signalled, engine_version = excluded.engine_version
+                end_signalled = excluded.end_signalled, engine_version = excluded.engine_version, latest = NULL
             """;
 
     public List<Run> byId(Collection<UUID> ids) {
@@ -246,22 +245,11 @@ public record RunStore(Handle handle) {
     /** {@code stored} has those of them that are in the table, as they were read. */
     public void save(Collection<Run> runs, Collection<Run> stored) {
         Map<UUID, Run> before = stored.stream().collect(toMap(Run::id, run -> run, (run, again) -> run));
-        Map<UUID, CheckpointFigures> checkpointed = new HashMap<>();
-        runs.forEach(run -> Optional.ofNullable(before.get(run.id()))
-                .flatMap(old -> CheckpointFigures.between(old, run))
-                .ifPresent(figures -> checkpointed.put(run.id(), figures)));
-        Sql.batch(
-                handle,
-                "UPDATE run SET snapshots = CAST(? AS jsonb) || CAST(? AS jsonb), last_seen_at = ? WHERE id = ?",
-                runs.stream().filter(run -> checkpointed.containsKey(run.id())).toList(),
-                (row, run) -> row.bind(0, run.snapshots())
-                        .bind(1, new CheckpointFigures.Column(checkpointed.get(run.id())))
-                        .bind(2, run.lastSeenAt())
-                        .bind(3, run.id()));
+
         Sql.batch(
                 handle,
                 SAVE_RUN,
-                runs.stream().filter(run -> !checkpointed.containsKey(run.id())).toList(),
+                new LatestReadingsStore(handle).saveWherePossible(runs, before),
                 (row, run) -> row.bindMethods(run.report())
                         .bindMethods(run)
                         .bind("startedAt", run.startedAt())
@@ -291,11 +279,8 @@ public record RunStore(Handle handle) {
 
     public static Run read(ResultSet row) throws SQLException {
         Run run = readColumns(row);
-        return Optional.ofNullable(
-                        run.state().isLive() ? Sql.json(row, "snapshots", CheckpointFigures.Column.class) : null)
-                .map(CheckpointFigures.Column::checkpointFigures)
-                .map(figures -> figures.addTo(run))
-                .orElse(run);
+        String latest = row.getString("latest");
+        return latest == null ? run : LatestReadingsStore.read(latest).addTo(run);
     }
 
     private static Run readColumns(ResultSet row) throws SQLException {

@@ -29,7 +29,7 @@ final class Gauges extends Collector implements Collector.Describable {
     /** An ended job is shown only while an alert about it is open. "job" is Prometheus's own label. */
     private static final String JOBS = """
             SELECT job.source, job.scope, job.name AS job_name, job.labels, CAST(run.state = 'RUNNING' AS integer) AS running, run.restarts,
-                floor(extract(epoch FROM CAST(run.snapshots #>> '{checkpoint,completedAt}' AS timestamptz))) AS checkpoint
+                floor(extract(epoch FROM (SELECT max(completed_at) FROM snapshot WHERE snapshot.run = run.id AND kind = 'CHECKPOINT'))) AS checkpoint
             FROM job JOIN run ON run.id = job.newest_run
             WHERE ended_at IS NULL OR run.id IN (SELECT unnest(runs) FROM alert WHERE resolved_at IS NULL)
             """;
