@@ -41,7 +41,7 @@ final class StormStatistics {
                             "update the statistics",
                             () -> database.transaction(
                                     handle -> handle.execute(
-                                            "ANALYZE (SKIP_LOCKED) alert (cluster, resolved_at), delivery (state), audience (alert)"))));
+                                            "ANALYZE (SKIP_LOCKED) alert (cluster, rule, resolved_at), delivery (state), audience (alert)"))));
         }
         opened += count;
     }
