@@ -7,38 +7,24 @@ import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The bytes that each checkpoint costs. */
+/** The bytes that each checkpoint costs, with its share of the flow readings. */
 class CheckpointBenchmark {
     /** PostgreSQL's checkpoint_timeout. Once in that time, it logs each page that changes whole. */
     private static final Duration CYCLE = Duration.ofMinutes(5);
 
     @ParameterizedTest
     @MethodSource("io.tidewatch.system.benchmark.Company#homes")
-    void withAFlowReadingEveryFiveMinutes(Path home) throws InterruptedException {
+    void threeThousandJobs(Path home) throws InterruptedException {
         try (Company company = new Company(home, 300, 10)) {
-            company.rig.set("metrics-interval", "5m");
-
-            measure(company);
-        }
-    }
-
-    @ParameterizedTest
-    @MethodSource("io.tidewatch.system.benchmark.Company#homes")
-    void withAFlowReadingEachMinute(Path home) throws InterruptedException {
-        try (Company company = new Company(home, 300, 10)) {
-            measure(company);
-        }
-    }
-
-    private static void measure(Company company) throws InterruptedException {
-        company.start();
-        Thread.sleep(Duration.ofSeconds(45).toMillis());
-        company.rig.sql("CHECKPOINT");
-        Map<String, Double> rates = company.measure(() -> Thread.sleep(CYCLE.toMillis()));
-        for (String what : List.of("bytes in Kafka", "bytes of write-ahead log", "events", "rows written")) {
-            company.report(
-                    "for each checkpoint, %s: %.1f",
-                    what, rates.get(what + " a second") / rates.get("checkpoints a second"));
+            company.start();
+            Thread.sleep(Duration.ofSeconds(45).toMillis());
+            company.rig.sql("CHECKPOINT");
+            Map<String, Double> rates = company.measure(() -> Thread.sleep(CYCLE.toMillis()));
+            for (String what : List.of("bytes in Kafka", "bytes of write-ahead log", "events", "rows written")) {
+                company.report(
+                        "for each checkpoint, %s: %.1f",
+                        what, rates.get(what + " a second") / rates.get("checkpoints a second"));
+            }
         }
     }
 }

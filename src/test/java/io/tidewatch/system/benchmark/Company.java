@@ -66,6 +66,9 @@ final class Company implements AutoCloseable {
 
     Company(Path home, int clusters, int jobsEach) {
         rig = Rig.forABenchmark("fleet", home).set("alerts.storm.after", "100000");
+        if (!home.equals(Stores.HOME)) {
+            rig.sql("ALTER DATABASE " + rig.sql("SELECT current_database()").get(0) + " SET wal_compression = off");
+        }
         broker = ScriptedJob.ON_KAFKA ? new FleetBroker(rig) : null;
         System.out.println(home.equals(Stores.HOME) ? "This build" : "The earlier release");
         fleet = new ScriptedFleet(clusters, jobsEach, "file:" + rig.directory.resolve("checkpoints"));
