@@ -79,7 +79,8 @@ public final class ServiceProcess extends JavaProcess {
                     case "recovery-service" -> List.of("-Xmx128m");
                     default -> FLEET_MEMORY;
                 });
-        if (compiler == JitCompiler.OPTIMIZING && arguments.equals(FLEET_MEMORY)) {
+        if (compiler == JitCompiler.OPTIMIZING
+                && (service.equals("poller-service") || service.equals("notification-service"))) {
             arguments.addAll(LARGE_FLEET_MEMORY);
             arguments.addAll(service.equals("poller-service") ? C2 : List.of());
         }

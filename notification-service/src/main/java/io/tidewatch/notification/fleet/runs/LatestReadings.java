@@ -35,8 +35,7 @@ public record LatestReadings(
                 vitals.checkpoints(),
                 next.health().quietSince(),
                 next.lastSeenAt());
-        // Queries find runs by the directory in the snapshots column. And a graph is too large for either place to keep
-        // it.
+        // Queries find runs by the directory in the snapshots column. A graph is large, and must not stay in the row.
         boolean fits = directoryOf(stored).equals(directoryOf(next)) && !hasAGraph(stored) && !hasAGraph(next);
         return Optional.of(latest).filter(unused -> fits && next.equals(latest.addTo(stored)));
     }

@@ -29,10 +29,9 @@ public record LineageStore(Handle handle) {
 
     /** What a run's snapshots can be found by. snapshot_key is slow, and for most checkpoints it would only give the job id. */
     private static final String KEYS = """
-            ARRAY[%1$s.engine_job_id, left(%1$s.engine_job_id, 6), CASE WHEN %1$s.engine_job_id = repeat('0', 32) OR strpos(%1$s.snapshots #>> '{checkpoint,path}', '/' || %1$s.engine_job_id || '/chk-') = 0
-                THEN snapshot_key(%1$s.snapshots #>> '{checkpoint,path}') END,
-
-                snapshot_key(%1$s.snapshots #>> '{savepoint,path}')]
+            ARRAY[%1$s.engine_job_id, left(%1$s.engine_job_id, 6), snapshot_key(%1$s.snapshots #>> '{savepoint,path}'),
+                CASE WHEN %1$s.engine_job_id = repeat('0', 32) OR strpos(%1$s.snapshots #>> '{checkpoint,path}', '/' || %1$s.engine_job_id || '/chk-') = 0
+                     THEN snapshot_key(%1$s.snapshots #>> '{checkpoint,path}') END]
             """;
 
     /** A job's scope starts with its YARN user or its namespace. */
