@@ -16,7 +16,7 @@ class CheckpointBenchmark {
     @MethodSource("io.tidewatch.system.benchmark.Company#homes")
     void threeThousandJobs(Path home) throws InterruptedException {
         try (Company company = new Company(home, 300, 10)) {
-            company.start();
+            company.start().awaitSteadyFlow();
             Thread.sleep(Duration.ofSeconds(45).toMillis());
             company.rig.sql("CHECKPOINT");
             Map<String, Double> rates = company.measure(() -> Thread.sleep(CYCLE.toMillis()));
