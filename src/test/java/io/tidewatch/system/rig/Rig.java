@@ -6,7 +6,6 @@ import io.tidewatch.sandbox.SandboxPorts;
 import io.tidewatch.settings.SettingsFile;
 import io.tidewatch.stack.JavaProcess;
 import io.tidewatch.stack.ServiceProcess;
-import io.tidewatch.stack.ServiceProcess.JitCompiler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -42,16 +41,15 @@ public final class Rig implements AutoCloseable {
     private final List<JavaProcess> processes = new ArrayList<>();
 
     private final Map<String, String> environment;
-    private final JitCompiler compiler;
+    private final boolean largeFleet;
     private final Path home;
 
     public Rig(String purpose) {
         this(purpose, Map.of());
     }
 
-    /** A test is over before the optimizing compiler pays. */
     public Rig(String purpose, Map<String, String> environment) {
-        this(purpose, environment, JitCompiler.QUICK, Stores.HOME);
+        this(purpose, environment, false, Stores.HOME);
     }
 
     /** With the JVM flags that {@code up} gives. */
@@ -61,12 +59,12 @@ public final class Rig implements AutoCloseable {
 
     /** {@code home} is a built checkout or an unpacked release. */
     public static Rig forABenchmark(String purpose, Path home) {
-        return new Rig(purpose, Map.of(), JitCompiler.OPTIMIZING, home).unset("keep-removed");
+        return new Rig(purpose, Map.of(), true, home).unset("keep-removed");
     }
 
-    private Rig(String purpose, Map<String, String> environment, JitCompiler compiler, Path home) {
+    private Rig(String purpose, Map<String, String> environment, boolean largeFleet, Path home) {
         this.home = home;
-        this.compiler = compiler;
+        this.largeFleet = largeFleet;
         this.environment = environment;
         directory = Stores.directory(purpose);
         name = directory.getFileName().toString().replace('-', '_');
@@ -102,7 +100,7 @@ public final class Rig implements AutoCloseable {
         variables.putAll(
                 Map.of(SettingsFile.VARIABLE, directory.resolve("settings.yaml").toString(), "TZ", "Pacific/Chatham"));
         JavaProcess process = new ServiceProcess(
-                home, service, port, compiler, variables, directory.resolve(service + "-" + port + ".log"));
+                home, service, port, largeFleet, variables, directory.resolve(service + "-" + port + ".log"));
         processes.add(process);
         return process;
     }

@@ -3,6 +3,7 @@ package io.tidewatch.cli.up;
 import io.tidewatch.cli.CommandException;
 import io.tidewatch.cli.Terminal;
 import io.tidewatch.settings.Configuration;
+import io.tidewatch.settings.FleetSize;
 import io.tidewatch.settings.FlinkConfigFile;
 import io.tidewatch.settings.Settings;
 import io.tidewatch.settings.SettingsFile;
@@ -206,7 +207,7 @@ public final class LocalStack implements AutoCloseable {
                 home(),
                 name,
                 servicePort,
-                CompilerChoice.of(configuration.settings()),
+                FleetSize.mayBeLarge(configuration.settings()),
                 name.equals("notification-service")
                         ? List.of(OwnerToken.flag(data.resolve(OwnerToken.FILE)))
                         : List.of(),

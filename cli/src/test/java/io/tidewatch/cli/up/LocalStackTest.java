@@ -6,39 +6,33 @@ import io.tidewatch.cli.Terminal;
 import io.tidewatch.stack.Ports;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LocalStackTest {
-    private static final String C2 = "-XX:TieredStopAtLevel=4";
 
     @TempDir
     Path data;
 
     @Test
-    void onlyAFleetGetsTheOptimizingCompiler() {
-        assertThat(compilerFlags("poller-service", fixedUrls(20))).isEmpty();
-        assertThat(compilerFlags("poller-service", fixedUrls(21))).containsExactly(C2);
-        assertThat(compilerFlags("poller-service", Map.of("tidewatch.sources.prod.type", "kubernetes")))
-                .containsExactly(C2);
+    void onlyALargeFleetStartsWithALargerHeap() {
+        assertThat(firstHeap("poller-service", fixedUrls(20))).isEqualTo("-Xms64m");
+        assertThat(firstHeap("poller-service", fixedUrls(21))).isEqualTo("-Xms256m");
+        assertThat(firstHeap("notification-service", Map.of("tidewatch.sources.prod.type", "kubernetes")))
+                .isEqualTo("-Xms256m");
+        assertThat(firstHeap("archive-service", fixedUrls(21))).isEqualTo("-Xms64m");
     }
 
-    @Test
-    void onlyThePollerGetsIt() {
-        assertThat(compilerFlags("notification-service", fixedUrls(21))).isEmpty();
-        assertThat(compilerFlags("archive-service", fixedUrls(21))).isEmpty();
-    }
-
-    private List<String> compilerFlags(String service, Map<String, String> keys) {
+    private String firstHeap(String service, Map<String, String> keys) {
         PortOptions ports = new PortOptions();
         ports.port = Ports.free();
         ports.historyPort = Ports.free();
         try (LocalStack stack = LocalStack.prepare(keys, data, ports, new Terminal())) {
             return stack.service(service, ports.port).arguments().stream()
-                    .filter(flag -> flag.startsWith("-XX:TieredStopAtLevel"))
-                    .toList();
+                    .filter(flag -> flag.startsWith("-Xms"))
+                    .reduce((earlier, later) -> later)
+                    .orElseThrow();
         }
     }
 

@@ -21,25 +21,10 @@ public final class ServiceProcess extends JavaProcess {
     /** A small heap would grow in a fleet's first storm, with a full collection at each step. */
     private static final List<String> LARGE_FLEET_MEMORY = List.of("-Xms256m");
 
-    private static final List<String> C2 = List.of(
-            "-XX:TieredStopAtLevel=4",
-            "-XX:Tier4InvocationThreshold=30000",
-            "-XX:Tier4MinInvocationThreshold=3000",
-            "-XX:Tier4CompileThreshold=60000",
-            "-XX:Tier4BackEdgeThreshold=200000");
-
-    /** Which of the JVM's compilers the poller uses. The other services gain little from C2, and it takes much of their time in a storm. */
-    public enum JitCompiler {
-        /** Only C1, as in every {@link JavaProcess}. */
-        QUICK,
-        /** C2 too. It waits about five times as long as usual, so that it takes no time from a start, an idle service or a storm. */
-        OPTIMIZING
-    }
-
     /** {@code home} is the root of a built checkout, or of a release. */
     public ServiceProcess(
-            Path home, String service, int port, JitCompiler compiler, Map<String, String> environment, Path log) {
-        this(home, service, port, compiler, List.of(), environment, log);
+            Path home, String service, int port, boolean largeFleet, Map<String, String> environment, Path log) {
+        this(home, service, port, largeFleet, List.of(), environment, log);
     }
 
     /** With more flags for its JVM. */
@@ -47,13 +32,13 @@ public final class ServiceProcess extends JavaProcess {
             Path home,
             String service,
             int port,
-            JitCompiler compiler,
+            boolean largeFleet,
             List<String> flags,
             Map<String, String> environment,
             Path log) {
         super(
                 service,
-                Stream.concat(flags.stream(), argumentsOf(home, service, port, compiler).stream())
+                Stream.concat(flags.stream(), argumentsOf(home, service, port, largeFleet).stream())
                         .toList(),
                 environment,
                 log,
@@ -71,7 +56,7 @@ public final class ServiceProcess extends JavaProcess {
         return "-Dquarkus.http.port=" + port;
     }
 
-    private static List<String> argumentsOf(Path home, String service, int port, JitCompiler compiler) {
+    private static List<String> argumentsOf(Path home, String service, int port, boolean largeFleet) {
         List<String> arguments = new ArrayList<>(
                 switch (service) {
                     case "archive-service" -> ARCHIVE_MEMORY;
@@ -79,10 +64,8 @@ public final class ServiceProcess extends JavaProcess {
                     case "recovery-service" -> List.of("-Xmx128m");
                     default -> FLEET_MEMORY;
                 });
-        if (compiler == JitCompiler.OPTIMIZING
-                && (service.equals("poller-service") || service.equals("notification-service"))) {
+        if (largeFleet && (service.equals("poller-service") || service.equals("notification-service"))) {
             arguments.addAll(LARGE_FLEET_MEMORY);
-            arguments.addAll(service.equals("poller-service") ? C2 : List.of());
         }
         arguments.add("-Dapp.home=" + home);
         arguments.add("-Dquarkus.http.host=" + Ports.LOOPBACK);
