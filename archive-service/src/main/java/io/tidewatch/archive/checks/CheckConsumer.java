@@ -18,6 +18,7 @@ import io.tidewatch.service.CurrentSettings;
 import io.tidewatch.service.Inbox;
 import io.tidewatch.service.Publisher;
 import io.tidewatch.service.Threads;
+import io.tidewatch.settings.FleetSize;
 import io.tidewatch.settings.Location;
 import io.tidewatch.settings.Settings;
 import jakarta.enterprise.event.Observes;
@@ -120,6 +121,8 @@ final class CheckConsumer {
     /** Logs in, connects and loads Flink's reader at the start, because that takes seconds and would delay the first alert. */
     void warmUp(@Observes StartupEvent event, CurrentSettings settings) {
         Set<String> sources = settings.part(Settings::sources).get().keySet();
+        // The JVM compiles a method after 256 calls.
+        int checks = settings.part(FleetSize::mayBeLarge).get() ? 300 : 1;
         Threads.start("warm-up", () -> {
             publisher.connect(Topic.RESTORE_POINTS);
             sources.stream()
@@ -127,7 +130,7 @@ final class CheckConsumer {
                     .distinct()
                     .forEach(CheckConsumer::connect);
             try {
-                WarmUp.run(clock.instant());
+                WarmUp.run(checks, clock.instant());
             } catch (IOException e) {
                 LOG.infof("The first check may be slower: %s", Text.reason(e));
             }

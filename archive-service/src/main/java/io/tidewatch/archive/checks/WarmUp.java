@@ -26,8 +26,8 @@ final class WarmUp {
 
     private WarmUp() {}
 
-    /** Returns the answer, as JSON. */
-    static String run(Instant now) throws IOException {
+    /** Returns the last answer, as JSON. */
+    static String run(int times, Instant now) throws IOException {
         Path root = Files.createTempDirectory("tidewatch-warm-up").toAbsolutePath();
         try {
             Path checkpoint = Files.createDirectories(root.resolve(JOB_ID).resolve("chk-1"));
@@ -36,9 +36,13 @@ final class WarmUp {
             try (OutputStream file = Files.newOutputStream(checkpoint.resolve("_metadata"))) {
                 Checkpoints.storeCheckpointMetadata(new CheckpointMetadata(1, List.of(), List.of(), properties), file);
             }
-            CheckRequested request = Json.read(Json.write(requestFor(checkpoint, now)), CheckRequested.class);
-            return Json.write(
-                    new RestoreCheck(new LocalStorage(), now).check(request).answer());
+            String answer = "";
+            for (int time = 0; time < times; time++) {
+                CheckRequested request = Json.read(Json.write(requestFor(checkpoint, now)), CheckRequested.class);
+                answer = Json.write(
+                        new RestoreCheck(new LocalStorage(), now).check(request).answer());
+            }
+            return answer;
         } finally {
             FileUtils.deleteDirectory(root.toFile());
         }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class WarmUpTest {
     @Test
     void itGetsAsFarAsAVerifiedCheckpointAndLeavesNothing() throws IOException {
-        CheckAnswered answer = Json.read(WarmUp.run(Instant.now()), CheckAnswered.class);
+        CheckAnswered answer = Json.read(WarmUp.run(2, Instant.now()), CheckAnswered.class);
 
         assertThat(answer.status()).isEqualTo(RestorePoint.Status.VERIFIED);
         assertThat(Path.of(answer.snapshot().path().substring("file:".length()))

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tidewatch.events.Alert;
 import io.tidewatch.settings.HttpUrl;
-import io.tidewatch.settings.ReceiverSettings;
 import java.io.ByteArrayOutputStream;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
@@ -40,12 +39,12 @@ final class HttpReceiver implements Receiver {
     private final Clock clock;
     private final HttpClient client;
 
-    HttpReceiver(Vendor vendor, ReceiverSettings settings, Optional<HttpUrl> proxy, Clock clock) {
+    HttpReceiver(Vendor vendor, HttpUrl url, Duration timeout, Optional<HttpUrl> proxy, Clock clock) {
         this.vendor = vendor;
-        this.url = ReceiverSettings.address(settings).orElseThrow();
-        this.timeout = settings.timeout();
+        this.url = url;
+        this.timeout = timeout;
         this.clock = clock;
-        this.client = client(proxy.filter(unused -> settings.useProxy()));
+        this.client = client(proxy);
     }
 
     static HttpClient client(Optional<HttpUrl> proxy) {

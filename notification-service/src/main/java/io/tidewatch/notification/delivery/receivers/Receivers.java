@@ -26,7 +26,12 @@ public record Receivers(Map<String, ReceiverSettings> settings, Map<String, Rece
 
     static Receiver of(
             ReceiverSettings receiver, AlertSettings alerts, Function<ReceiverSettings, Receiver> mail, Clock clock) {
-        Function<Vendor, Receiver> http = vendor -> new HttpReceiver(vendor, receiver, alerts.proxy(), clock);
+        Function<Vendor, Receiver> http = vendor -> new HttpReceiver(
+                vendor,
+                ReceiverSettings.address(receiver).orElseThrow(),
+                receiver.timeout(),
+                alerts.proxy().filter(unused -> receiver.useProxy()),
+                clock);
         Optional<String> secret = receiver.secret();
         return switch (receiver.type()) {
             case WEBHOOK -> http.apply(new StandardWebhook(secret));
