@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The snapshot table. */
 public record SnapshotStore(Handle handle) {
-    /** One statement for all, since most events of a backlog are checkpoints. */
+    /**
+     * One statement for all, since most events of a backlog are checkpoints. The caller has locked the runs' clusters, so
+     * ON CONFLICT is not needed, and its second record in the write-ahead log is saved.
+     */
     public void add(List<RunSnapshot> all) {
         if (all.isEmpty()) {
             return;
@@ -18,9 +21,11 @@ public record SnapshotStore(Handle handle) {
         List<Snapshot> snapshots = column(all, RunSnapshot::snapshot);
         handle.createUpdate("""
                 INSERT INTO snapshot
-                SELECT run, to_timestamp(0) + millis * interval '1 ms', kind, id, path, bytes, duration
-                FROM unnest(:runs, :millis, :kinds, :ids, :paths, :bytes, :durations) AS seen (run, millis, kind, id, path, bytes, duration)
-                ON CONFLICT DO NOTHING
+                SELECT DISTINCT ON (run, at, kind) run, at, kind, id, path, bytes, duration
+                FROM unnest(:runs, :millis, :kinds, :ids, :paths, :bytes, :durations) WITH ORDINALITY AS seen (run, millis, kind, id, path, bytes, duration, place),
+                    LATERAL (SELECT to_timestamp(0) + millis * interval '1 ms' AS at) completed
+                WHERE NOT EXISTS (SELECT FROM snapshot WHERE run = seen.run AND completed_at = at AND kind = seen.kind OFFSET 0)
+                ORDER BY run, at, kind, place
                 """)
                 .bindArray("runs", UUID.class, column(all, RunSnapshot::run))
                 .bindArray(

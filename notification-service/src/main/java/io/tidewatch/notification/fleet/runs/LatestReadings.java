@@ -11,7 +11,11 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** All that a checkpoint or a flow reading changes in a live run. What changes most often comes last. */
+/**
+ * All that a checkpoint or a flow reading changes in a live run. What changes most often comes last.
+ *
+ * @param checkpoint a path without a slash is in the directory of the run's stored checkpoint
+ */
 public record LatestReadings(
         @Nullable Flow flow,
         Vitals.@Nullable Load load,
@@ -31,13 +35,28 @@ public record LatestReadings(
                 vitals.load(),
                 next.health().loadHistory(),
                 next.health().flowHistory(),
-                next.snapshots().checkpoint(),
+                withoutItsDirectory(next),
                 vitals.checkpoints(),
                 next.health().quietSince(),
                 next.lastSeenAt());
         // Queries find runs by the directory in the snapshots column. A graph is large, and must not stay in the row.
         boolean fits = directoryOf(stored).equals(directoryOf(next)) && !hasAGraph(stored) && !hasAGraph(next);
         return Optional.of(latest).filter(unused -> fits && next.equals(latest.addTo(stored)));
+    }
+
+    private static @Nullable Snapshot withoutItsDirectory(Run run) {
+        Snapshot checkpoint = run.snapshots().checkpoint();
+        String path = checkpoint == null ? null : checkpoint.path();
+        return checkpoint == null || path == null
+                ? checkpoint
+                : checkpoint.withPath(path.substring(path.lastIndexOf('/') + 1));
+    }
+
+    private static Snapshot inTheDirectoryOf(Run run, Snapshot checkpoint) {
+        String path = checkpoint.path();
+        return path == null || path.contains("/")
+                ? checkpoint
+                : checkpoint.withPath(directoryOf(run).orElse("") + path);
     }
 
     private static boolean hasAGraph(Run run) {
@@ -61,7 +80,7 @@ public record LatestReadings(
                         .snapshots(
                                 checkpoint == null
                                         ? report.snapshots()
-                                        : run.snapshots().withCheckpoint(checkpoint))
+                                        : run.snapshots().withCheckpoint(inTheDirectoryOf(run, checkpoint)))
                         .vitals(report.vitals()
                                 .with()
                                 .flow(flow)

@@ -10,10 +10,12 @@ import io.tidewatch.events.Snapshots;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.notification.Timeline;
 import io.tidewatch.notification.Timeline.Job;
+import io.tidewatch.notification.fleet.FleetChanges.RunSnapshot;
 import io.tidewatch.notification.fleet.health.BacklogSeries;
 import io.tidewatch.notification.fleet.health.FlowHistory;
 import io.tidewatch.notification.fleet.health.LateHistory;
 import io.tidewatch.notification.fleet.health.LoadHistory;
+import io.tidewatch.notification.fleet.history.SnapshotStore;
 import java.util.List;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
@@ -64,6 +66,23 @@ class RunStoreTest {
 
         assertThat(timeline.column("SELECT latest FROM run")).containsOnlyNulls();
         assertItHasCheckpoint(3, 70, 1);
+    }
+
+    @Test
+    void theColumnLeavesOutTheCheckpointsDirectoryAndMayAlsoHaveIt() {
+        Snapshot first = new Snapshot(Snapshot.Kind.CHECKPOINT, 3, "hdfs:/a/chk-3", time(70), false);
+        Snapshot whole = new Snapshot(Snapshot.Kind.CHECKPOINT, 4, "hdfs:/a/chk-4", time(100), false);
+        timeline.at(70).report(checkpointed(3, 70, 0).with(new Snapshots(first, null, null)));
+        timeline.at(100).report(checkpointed(4, 100, 0).with(new Snapshots(whole, null, null)));
+
+        assertThat(timeline.column("SELECT latest FROM run").get(0)).contains("\"chk-4\"");
+        assertThat(timeline.jdbi.withHandle(this::read).snapshots().checkpoint())
+                .isEqualTo(whole);
+
+        timeline.jdbi.useHandle(
+                handle -> handle.execute("UPDATE run SET latest = replace(latest, 'chk-4', ?)", whole.path()));
+        assertThat(timeline.jdbi.withHandle(this::read).snapshots().checkpoint())
+                .isEqualTo(whole);
     }
 
     @Test
@@ -133,6 +152,19 @@ class RunStoreTest {
 
         assertThat(LatestReadingsStore.write(readings)).isEqualTo(stored);
         assertThat(LatestReadingsStore.read(stored)).isEqualTo(readings);
+    }
+
+    @Test
+    void aSnapshotThatIsSeenAgainIsStoredOnce() {
+        Snapshot next = Timeline.snapshot(Snapshot.Kind.CHECKPOINT, 3, 70, false);
+        List<RunSnapshot> seen =
+                List.of(new RunSnapshot(id, next, 5L, 6L), new RunSnapshot(id, next.withDiscarded(true), null, null));
+
+        timeline.jdbi.useHandle(handle -> new SnapshotStore(handle).add(seen));
+        timeline.jdbi.useHandle(handle -> new SnapshotStore(handle).add(seen));
+
+        assertThat(timeline.column("SELECT bytes FROM snapshot WHERE checkpoint_id = 3"))
+                .containsExactly("5");
     }
 
     @Test
