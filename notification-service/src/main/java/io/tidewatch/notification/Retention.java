@@ -12,6 +12,7 @@ import io.tidewatch.notification.fleet.history.FlowStore;
 import io.tidewatch.notification.fleet.history.InterruptionStore;
 import io.tidewatch.notification.fleet.history.RunEvent;
 import io.tidewatch.notification.fleet.history.RunEventStore;
+import io.tidewatch.notification.fleet.jobs.JobStore;
 import io.tidewatch.notification.fleet.runs.DeployStore;
 import io.tidewatch.notification.restore.CheckStore;
 import io.tidewatch.service.Outages;
@@ -58,7 +59,8 @@ record Retention(Supplier<Settings.Retention> ages, Database database, Outages o
                 handle -> new LogStore(handle).deleteOld(alerts),
                 handle -> new SilenceStore(handle).deleteEnded(alerts),
                 handle -> new DeployStore(handle).deleteEnded(alerts),
-                handle -> runs.map(before -> deleteRuns(handle, before)).orElse(0));
+                handle -> runs.map(before -> deleteRuns(handle, before)).orElse(0),
+                handle -> new JobStore(handle).addUpCounts());
     }
 
     private static int deleteRuns(Handle handle, Instant before) {

@@ -55,6 +55,7 @@ class ArchitectureTest {
                     "failure",
                     "flow",
                     "job_graph",
+                    "job_count",
                     "run_event",
                     "run_data",
                     "interruption",

@@ -46,6 +46,22 @@ class RetentionTest {
     }
 
     @Test
+    void theCountsOfJobsFollowEachChangeAndAreAddedUp() {
+        String counted =
+                "SELECT state || ' ' || sum(jobs) FROM job_count GROUP BY state HAVING sum(jobs) <> 0 ORDER BY 1";
+        Job report = Job.running("b", "report", 0);
+        timeline.at(10).report(Job.running("a", "orders", 0)).report(report).report(Job.running("c", "clicks", 0));
+        timeline.at(20).report(report.in(JobState.FINISHED));
+        assertThat(timeline.column(counted)).containsExactly("FINISHED 1", "RUNNING 2");
+
+        timeline.replaceSettings("retention.runs=30d");
+        deleteOldRows(31);
+
+        assertThat(timeline.column(counted)).containsExactly("RUNNING 2");
+        assertThat(timeline.column("SELECT state FROM job_count")).doesNotHaveDuplicates();
+    }
+
+    @Test
     void theFlowIsThinnedWithAgeAndGoneAfterAWeek() {
         timeline.together(IntStream.range(0, 2 * 1_440)
                 .mapToObj(minute -> {

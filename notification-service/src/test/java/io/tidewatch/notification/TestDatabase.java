@@ -46,7 +46,7 @@ public final class TestDatabase {
         JDBI.useHandle(handle -> {
             handle.execute("SET synchronous_commit = off");
             handle.execute(
-                    "TRUNCATE shard, heartbeat, source, cluster, job, run, snapshot, restore_check, run_data, alert, delivery, token_grant, audience, log_request, alert_event, silence, pace, turn, position, changed_run, batch, failure, flow, job_graph, run_event, deploy, recovery, evaluation, interruption, settings_problem, digest, database_restore RESTART IDENTITY");
+                    "TRUNCATE shard, heartbeat, source, cluster, job, job_count, run, snapshot, restore_check, run_data, alert, delivery, token_grant, audience, log_request, alert_event, silence, pace, turn, position, changed_run, batch, failure, flow, job_graph, run_event, deploy, recovery, evaluation, interruption, settings_problem, digest, database_restore RESTART IDENTITY");
             handle.execute("UPDATE deleted_runs SET until = 'epoch'");
         });
         return JDBI;

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 
-/** The job table. */
+/** The job table, and job_count, which its triggers write. */
 public record JobStore(Handle handle) {
     public void add(Collection<JobKey> jobs) {
         Sql.batch(handle, "INSERT INTO job VALUES (:id, :source, :name, :scope) ON CONFLICT DO NOTHING", jobs);
@@ -25,6 +25,15 @@ public record JobStore(Handle handle) {
                     FROM (SELECT * FROM run WHERE run.job = job.id ORDER BY our_start DESC, id DESC LIMIT 1) newest)
                 WHERE id = ANY(?)
                 """, Sql.uuids(jobs));
+    }
+
+    /** Leaves one row of job_count for each state. Returns how many states had more. */
+    public int addUpCounts() {
+        return handle.execute("""
+                WITH gone AS (
+                    DELETE FROM job_count WHERE state IN (SELECT state FROM job_count GROUP BY 1 HAVING count(*) > 1) RETURNING *)
+                INSERT INTO job_count SELECT state, sum(jobs) FROM gone GROUP BY 1
+                """);
     }
 
     public List<JobKey> byId(Collection<UUID> ids) {

@@ -69,14 +69,19 @@ public record FleetQueries(Handle handle) {
         UNION ALL (SELECT id, rank, name, 1 FROM plain WHERE {filters} {page})) ranked
         """;
 
-    /** All jobs are counted by their state, which reads only a small index, and the special ones are then moved to their rank. */
+    /** The jobs are counted by their state, and the special ones are then moved to their rank. One of the next two completes it. */
     private static final String COUNTS = TABLES + """
-        SELECT greatest(rank, 1) AS rank, count(*) FROM special WHERE {filters} GROUP BY 1
-        UNION ALL SELECT %1$s, -count(*) FROM special WHERE id = job AND {filters} GROUP BY state
-        UNION ALL SELECT %1$s, count(*)
-            FROM (SELECT id AS job, name, scope, source, labels, newest_state AS state, newest_cluster AS cluster FROM job) newest
+            SELECT greatest(rank, 1) AS rank, count(*) FROM special WHERE {filters} GROUP BY 1
+            UNION ALL SELECT %1$s, -count(*) FROM special WHERE id = job AND {filters} GROUP BY state
+            UNION ALL SELECT %1$s,
+            """.formatted(RANK_OF_STATE.formatted("state"));
+
+    private static final String OF_ALL_JOBS = "CAST(sum(jobs) AS bigint) FROM job_count GROUP BY state";
+
+    private static final String OF_SOME_JOBS = """
+            count(*) FROM (SELECT id AS job, name, scope, source, labels, newest_state AS state, newest_cluster AS cluster FROM job) newest
             WHERE state IS NOT NULL AND {filters} GROUP BY state
-        """.formatted(RANK_OF_STATE.formatted("state"));
+            """;
 
     private static final String FOUND = "(" + Listing.contains("name || ' ' || scope || ' ' || cluster")
             + " OR job IN (SELECT job FROM run WHERE engine_job_id IN (?, lower(?))))";
@@ -137,8 +142,11 @@ public record FleetQueries(Handle handle) {
             @Nullable String cluster,
             LabelFilter labels) {
         public boolean isEmpty() {
+            return show == null && countsAllJobs();
+        }
+
+        boolean countsAllJobs() {
             return text == null
-                    && show == null
                     && state == null
                     && source == null
                     && cluster == null
@@ -165,7 +173,7 @@ public record FleetQueries(Handle handle) {
         }
         Page<Ranked> page = rows.page(handle, paging, Ranked.class);
         Map<Integer, Integer> byRank = filtered(search)
-                .query(handle, COUNTS)
+                .query(handle, COUNTS + (search.countsAllJobs() ? OF_ALL_JOBS : OF_SOME_JOBS))
                 .map((row, context) -> Map.entry(row.getInt("rank"), row.getInt("count")))
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue, Integer::sum));
         return new Found(
