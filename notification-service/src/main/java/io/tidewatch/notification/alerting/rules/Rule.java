@@ -36,11 +36,20 @@ public abstract class Rule {
 
     /** {@code found} may repeat open alerts. A new one resolves at once if it does not stay open. */
     AlertChanges changes(Stream<AlertRecord> found, List<AlertRecord> open, Predicate<AlertRecord> staysOpen) {
-        Set<String> subjects =
-                open.stream().filter(this::owns).map(AlertRecord::subject).collect(toSet());
-        List<AlertRecord> fired =
-                found.filter(alert -> !subjects.contains(alert.subject())).toList();
-        Stream<AlertRecord> all = Stream.concat(open.stream().filter(this::owns), fired.stream());
-        return new AlertChanges(fired, all.filter(staysOpen.negate()).toList());
+        List<AlertRecord> own =
+                open.isEmpty() ? open : open.stream().filter(this::owns).toList();
+        List<AlertRecord> current = found.toList();
+        if (own.isEmpty() && current.isEmpty()) {
+            return AlertChanges.NONE;
+        }
+        Set<String> subjects = own.stream().map(AlertRecord::subject).collect(toSet());
+        List<AlertRecord> fired = current.stream()
+                .filter(alert -> !subjects.contains(alert.subject()))
+                .toList();
+        return new AlertChanges(
+                fired,
+                Stream.concat(own.stream(), fired.stream())
+                        .filter(staysOpen.negate())
+                        .toList());
     }
 }

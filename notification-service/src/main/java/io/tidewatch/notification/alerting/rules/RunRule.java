@@ -46,6 +46,10 @@ public abstract class RunRule extends Rule {
     /** {@code open} are the run's open alerts. */
     public AlertChanges evaluate(RunContext run, List<AlertRecord> open) {
         boolean live = run.run().state().isLive();
+        // Nearly every call ends here, and each checkpoint makes one for each rule.
+        if (open.isEmpty() && (!live || check(run).isEmpty())) {
+            return AlertChanges.NONE;
+        }
         boolean mayComeBack = run.run().state() == JobState.LOST && run.run().needsAlert();
         Predicate<AlertRecord> stays = alert -> mayComeBack || (live && staysOpen(run, alert));
         boolean alerted = open.stream().anyMatch(alert -> owns(alert) && stays.test(alert));
