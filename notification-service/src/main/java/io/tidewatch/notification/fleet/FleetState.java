@@ -73,7 +73,12 @@ public final class FleetState {
         ClusterState before = clusters.put(cluster.id(), cluster);
         if (!cluster.equals(before)) {
             changes.clusters().put(cluster.id(), cluster);
-            changes.changedClusters().add(cluster.id());
+            // No rule asks when a cluster last answered, only whether it ever did.
+            if (before == null
+                    || before.answeredAt() == null
+                    || !cluster.withAnsweredAt(before.answeredAt()).equals(before)) {
+                changes.changedClusters().add(cluster.id());
+            }
             if (before != null
                     && !JobAttributes.of(before.cluster(), null, null)
                             .equals(JobAttributes.of(cluster.cluster(), null, null))) {

@@ -1,5 +1,7 @@
 package io.tidewatch.notification.fleet;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import io.tidewatch.database.Sql;
@@ -24,6 +26,7 @@ import io.tidewatch.notification.fleet.jobs.JobLabelStore;
 import io.tidewatch.notification.fleet.jobs.JobNames;
 import io.tidewatch.notification.fleet.jobs.JobStore;
 import io.tidewatch.notification.fleet.runs.LineageStore;
+import io.tidewatch.notification.fleet.runs.ListedRun;
 import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.fleet.runs.RunStore;
 import java.util.ArrayList;
@@ -63,10 +66,7 @@ public record FleetStore(Handle handle, JobNames names) {
                 .lock(events.stream().map(ClusterEvent::key).collect(toSet()));
 
         List<Run> runs = new ArrayList<>(store.sharingAJobId(reports, JobChanged::key, JobChanged::job));
-        runs.addAll(store.live(events.stream()
-                .filter(event -> !(event instanceof JobChanged))
-                .map(ClusterEvent::key)
-                .collect(toSet())));
+        runs.addAll(otherLiveRuns(events, clusters, runs));
         runs.addAll(store.anyOn(ended));
         runs.addAll(store.endedByThePlugin(ended));
         runs.addAll(store.byId(ended.stream().map(Run::firstOf).toList()));
@@ -75,6 +75,21 @@ public record FleetStore(Handle handle, JobNames names) {
                 runs,
                 events.stream().map(event -> event.cluster().source()).collect(toSet()),
                 updater -> batch.forEach(updater::apply));
+    }
+
+    /** Each end of a job brings its cluster's list of live jobs, which says nothing new of the many that are still on it. */
+    private List<Run> otherLiveRuns(List<ClusterEvent> events, Map<String, ClusterState> clusters, List<Run> loaded) {
+        Map<String, List<ClusterEvent>> byCluster =
+                events.stream().filter(event -> !(event instanceof JobChanged)).collect(groupingBy(ClusterEvent::key));
+        Set<UUID> known = loaded.stream().map(Run::id).collect(toSet());
+        RunStore store = new RunStore(handle);
+        return store.byId(store.listLive(byCluster.keySet()).stream()
+                .filter(run -> !known.contains(run.id())
+                        && requireNonNull(byCluster.get(run.cluster())).stream()
+                                .anyMatch(event -> FleetUpdater.mayChange(
+                                        event, requireNonNull(clusters.get(run.cluster())), run)))
+                .map(ListedRun::id)
+                .toList());
     }
 
     public FleetState applyArchives(List<ArchiveIngested> archives) {

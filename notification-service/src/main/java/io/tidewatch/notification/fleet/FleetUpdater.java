@@ -23,6 +23,7 @@ import io.tidewatch.notification.fleet.history.Interruption;
 import io.tidewatch.notification.fleet.jobs.JobKey;
 import io.tidewatch.notification.fleet.jobs.JobNames;
 import io.tidewatch.notification.fleet.runs.Endings;
+import io.tidewatch.notification.fleet.runs.ListedRun;
 import io.tidewatch.notification.fleet.runs.Observation;
 import io.tidewatch.notification.fleet.runs.Run;
 import io.tidewatch.notification.fleet.runs.RunIdentity;
@@ -31,6 +32,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
@@ -167,6 +169,15 @@ public final class FleetUpdater {
             end(ended, before, requireNonNull(after.ending()), since);
         }
         noteVersion(event, after);
+    }
+
+    /** For an event about the run's whole cluster. If this is false, the run need not be in the {@link FleetState}. */
+    static boolean mayChange(ClusterEvent event, ClusterState stored, ListedRun run) {
+        return !(event instanceof ClusterReached reached
+                && reached.liveJobIds().contains(run.engineJobId())
+                && reached.cluster().equals(stored.cluster())
+                && reached.setup() != null
+                && Objects.equals(reached.setup().version(), run.engineVersion()));
     }
 
     /** A cluster at a fixed URL is upgraded between two runs, so each run keeps the version that it ran on. */

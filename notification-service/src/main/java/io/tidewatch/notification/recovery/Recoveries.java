@@ -67,7 +67,7 @@ public record Recoveries(Supplier<Policies> policies, Dispatcher dispatcher) {
                                     new SourceLocks(handle).lock(recovery.source());
                                     return new AlertStore(handle).passOnFailure(recovery.run(), run);
                                 })
-                                .ifPresent(recovery -> new RunStore(handle).markAlerted(List.of(run.id()))));
+                                .ifPresent(recovery -> new RunStore(handle).setNeedsAlert(List.of(run.id()), false)));
             }
         }
     }

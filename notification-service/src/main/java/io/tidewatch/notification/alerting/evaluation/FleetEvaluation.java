@@ -2,6 +2,7 @@ package io.tidewatch.notification.alerting.evaluation;
 
 import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNull;
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -71,6 +72,10 @@ final class FleetEvaluation {
     private final Map<Integer, ShardState> shards;
     private final Map<String, ClusterState> clusters = new TreeMap<>();
     private final Map<UUID, Run> runs = new TreeMap<>();
+
+    /** They have just failed. The table does not say that they need an alert: see {@link RunStore#save}. */
+    private final Map<UUID, Run> failed = new HashMap<>();
+
     private final Set<UUID> jobs = new HashSet<>();
     private final Map<String, ClusterState> clustersOfRuns = new HashMap<>();
     private final Set<UUID> evaluated = new HashSet<>();
@@ -94,6 +99,10 @@ final class FleetEvaluation {
         runs.put(run.id(), run);
         clustersOfRuns.put(cluster.id(), cluster);
         evaluated.add(run.id());
+        if (run.needsAlertAtOnce()) {
+            failed.put(run.id(), run);
+            add(cluster);
+        }
     }
 
     void addJob(UUID job) {
@@ -144,7 +153,8 @@ final class FleetEvaluation {
     private void evaluateClusters() {
         RunStore store = new RunStore(handle);
         List<AlertRecord> open = new AlertStore(handle).openOnClusters(clusters.keySet(), CLUSTER_RULES);
-        List<Run> needed = new ArrayList<>(store.needingAnAlert(clusters.keySet()));
+        List<Run> needed = new ArrayList<>(failed.values());
+        needed.addAll(store.needingAnAlert(clusters.keySet()));
         needed.addAll(
                 store.byId(open.stream().flatMap(alert -> alert.runs().stream()).toList()));
         needed.addAll(store.live(clusters.values().stream()
@@ -159,7 +169,7 @@ final class FleetEvaluation {
         Map<String, List<AlertRecord>> openByCluster =
                 open.stream().collect(groupingBy(alert -> requireNonNull(alert.cluster())));
 
-        List<UUID> dealtWith = new ArrayList<>();
+        Set<UUID> dealtWith = new HashSet<>();
         List<UUID> gone = new ArrayList<>();
         clusters.forEach((id, state) -> {
             ClusterContext cluster = new ClusterContext(
@@ -187,7 +197,9 @@ final class FleetEvaluation {
                     .min(naturalOrder());
             schedule(EvaluationStore.idOf(id), state, dueAt, List.copyOf(cluster.awaitedJobs()));
         });
-        store.markAlerted(dealtWith);
+        store.setNeedsAlert(dealtWith.stream().filter(not(failed::containsKey)).toList(), false);
+        store.setNeedsAlert(
+                failed.keySet().stream().filter(not(dealtWith::contains)).toList(), true);
         // A deletion ends the alerts about a cluster's jobs too, though none of their runs may have changed.
         List<String> deleted = clusters.values().stream()
                 .filter(state -> state.ending() != null && state.cluster().deployment() != null)
@@ -244,12 +256,15 @@ final class FleetEvaluation {
         List<AlertChanges> answers = new ArrayList<>();
         for (R rule : rules) {
             try {
-                answers.add(question.apply(rule));
+                AlertChanges answer = question.apply(rule);
+                if (!answer.isEmpty()) {
+                    answers.add(answer);
+                }
             } catch (RuntimeException e) {
                 LOG.error("A bug stopped the rule " + rule.name() + " for " + about, e);
             }
         }
-        return AlertChanges.merged(answers);
+        return answers.isEmpty() ? AlertChanges.NONE : AlertChanges.merged(answers);
     }
 
     /** A company runs thousands of Spark applications that are not streams, and their schedulers watch those. */

@@ -230,6 +230,11 @@ public record Run(
                 .isPresent();
     }
 
+    /** A run that is FAILING or LOST may have to wait for its alert. */
+    public boolean needsAlertAtOnce() {
+        return needsAlert && state() == JobState.FAILED;
+    }
+
     /** The trace of a refused restore does not show that the job is SQL, and the advice differs. So a label says it. */
     private Cause labelled(Cause cause) {
         boolean sql = DefaultNames.namesSinkTables(name())

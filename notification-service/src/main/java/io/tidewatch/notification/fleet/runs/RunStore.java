@@ -97,6 +97,20 @@ public record RunStore(Handle handle) {
         return onClusters("SELECT * FROM run WHERE cluster = ANY(?) AND ended_at IS NULL", clusters);
     }
 
+    public List<ListedRun> listLive(Collection<String> clusters) {
+        String sql =
+                "SELECT id, cluster, engine_job_id, engine_version FROM run WHERE cluster = ANY(?) AND ended_at IS NULL";
+        return clusters.isEmpty()
+                ? List.of()
+                : handle.select(sql, Sql.texts(clusters))
+                        .map((row, context) -> new ListedRun(
+                                Sql.id(row, "id"),
+                                row.getString("cluster"),
+                                row.getString("engine_job_id"),
+                                row.getString("engine_version")))
+                        .list();
+    }
+
     public List<Run> needingAnAlert(Collection<String> clusters) {
         return onClusters("SELECT * FROM run WHERE cluster = ANY(?) AND owes_alert", clusters);
     }
@@ -242,7 +256,10 @@ public record RunStore(Handle handle) {
         Sql.batch(handle, sql, archives);
     }
 
-    /** {@code stored} has those of them that are in the table, as they were read. */
+    /**
+     * {@code stored} has those of them that are in the table, as they were read. A run that needs an alert at once is stored as
+     * if it had it, which saves writing the row and its indexes twice. The rules get such a run from memory, in the same transaction.
+     */
     public void save(Collection<Run> runs, Collection<Run> stored) {
         Map<UUID, Run> before = stored.stream().collect(toMap(Run::id, run -> run, (run, again) -> run));
 
@@ -252,6 +269,7 @@ public record RunStore(Handle handle) {
                 new LatestReadingsStore(handle).saveWherePossible(runs, before),
                 (row, run) -> row.bindMethods(run.report())
                         .bindMethods(run)
+                        .bind("needsAlert", run.needsAlert() && !run.needsAlertAtOnce())
                         .bind("startedAt", run.startedAt())
                         .bind("reportedStart", run.report().startedAt())
                         .bindByType("snapshots", run.report().snapshots(), Snapshots.class)
@@ -267,9 +285,9 @@ public record RunStore(Handle handle) {
         handle.execute("UPDATE run SET logged_failure = ? WHERE id = ?", failure, run);
     }
 
-    public void markAlerted(Collection<UUID> ids) {
+    public void setNeedsAlert(Collection<UUID> ids, boolean needed) {
         if (!ids.isEmpty()) {
-            handle.execute("UPDATE run SET owes_alert = false WHERE id = ANY(?)", Sql.uuids(ids));
+            handle.execute("UPDATE run SET owes_alert = ? WHERE id = ANY(?)", needed, Sql.uuids(ids));
         }
     }
 
