@@ -34,6 +34,12 @@ public record AlertStore(Handle handle) {
             @Nullable UUID silence,
             @Nullable Instant next) {}
 
+    /** {@code routeAt} is set while its routes wait for a cause. */
+    public record NewAlert(
+            AlertRecord alert,
+            @Nullable Instant routeAt,
+            @Nullable Instant reviewAt) {}
+
     public List<AlertRecord> byId(Collection<UUID> ids) {
         return list(handle.select("SELECT * FROM alert WHERE id = ANY(?)", Sql.uuids(ids)));
     }
@@ -92,7 +98,8 @@ public record AlertStore(Handle handle) {
     }
 
     public List<AlertRecord> openOf(RuleDefinition rule) {
-        return list(handle.select(OPEN + "rule = ?", rule.toString()));
+        // The order keeps PostgreSQL to the index by rule. Any other would have all of a storm's alerts read.
+        return list(handle.select(OPEN + "rule = ? ORDER BY subject", rule.toString()));
     }
 
     public List<AlertRecord> openOf(RuleDefinition rule, String subject) {
@@ -147,15 +154,6 @@ public record AlertStore(Handle handle) {
     /** Those whose routes have waited long enough for a cause. They may have resolved meanwhile. */
     public List<AlertRecord> dueForRouting(Instant now, int limit) {
         return list(handle.select("SELECT * FROM alert WHERE route_at <= ? ORDER BY route_at, id LIMIT ?", now, limit));
-    }
-
-    public void awaitCause(List<AlertRecord> alerts) {
-        Sql.batch(
-                handle,
-                "UPDATE alert SET route_at = :at WHERE id = :id",
-                alerts,
-                (row, alert) ->
-                        row.bind("id", alert.id()).bind("at", alert.startedAt().plus(AlertRecord.MAX_HOLD)));
     }
 
     /** Returns those whose routes were waiting for a cause. */
@@ -218,14 +216,21 @@ public record AlertStore(Handle handle) {
     }
 
     /** Returns those that did not exist yet. */
-    public List<AlertRecord> add(List<AlertRecord> alerts) {
-        return changed(alerts, Sql.batch(handle, """
+    public List<AlertRecord> add(List<NewAlert> alerts) {
+        String sql = """
                 INSERT INTO alert (id, rule, severity, cluster, subject, summary, cause, runs, started_at, held_until, labels, failure,
-                    episode, variant, job, grant_name, blind_spots, is_storm)
+                    episode, variant, job, grant_name, blind_spots, is_storm, route_at, review_at)
                 VALUES (:id, :rule, :severity, :cluster, :subject, :summary, :cause, :runs, :startedAt, :heldUntil, :labels, :failure,
-                    :episode, :variant, CAST(:job AS uuid), :grantName, :blindSpots, :isStorm)
+                    :episode, :variant, CAST(:job AS uuid), :grantName, :blindSpots, :isStorm, :routeAt, :reviewAt)
                 ON CONFLICT DO NOTHING
-                """, alerts));
+                """;
+        return changed(
+                alerts.stream().map(NewAlert::alert).toList(),
+                Sql.batch(
+                        handle,
+                        sql,
+                        alerts,
+                        (row, each) -> row.bindMethods(each.alert()).bindMethods(each)));
     }
 
     /** Returns those that were still open. */

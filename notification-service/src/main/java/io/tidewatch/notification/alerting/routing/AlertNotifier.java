@@ -3,6 +3,7 @@ package io.tidewatch.notification.alerting.routing;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Heartbeat;
@@ -52,7 +53,7 @@ final class AlertNotifier {
     private final List<NewDelivery> deliveries = new ArrayList<>();
     private final List<Notified> notified = new ArrayList<>();
     private final Map<NotificationLog.StormKey, UUID> storms = new HashMap<>();
-    private @Nullable Map<NotificationLog.StormKey, Long> recentCounts;
+    private final Map<NotificationLog.StormKey, Long> recentCounts = new HashMap<>();
 
     AlertNotifier(Handle handle, AlertPolicy policy, Instant now) {
         this.handle = handle;
@@ -69,17 +70,27 @@ final class AlertNotifier {
     /** Returns those that did not exist yet. */
     List<AlertRecord> open(List<AlertRecord> fired) {
         Duration more = AlertHolds.extension(alerts.countHeld(now) + fired.size());
-        List<AlertRecord> opened =
-                alerts.add(fired.stream().map(alert -> alert.heldLonger(more)).toList());
-        AlertRoutes routes = AlertRoutes.of(handle, policy, opened, now);
+        AlertRoutes routes = AlertRoutes.of(handle, policy, fired, now);
+        List<AlertRecord> opened = alerts.add(fired.stream()
+                .map(alert -> asNew(alert.heldLonger(more), routes))
+                .toList());
         for (AlertRecord alert : opened) {
             announce(alert, now);
             noteIfUnrouted(alert, routes);
         }
-        alerts.awaitCause(opened.stream().filter(routes::awaitsCause).toList());
+
         review(opened, routes);
         opened.forEach(this::reviewMutedBy);
         return opened;
+    }
+
+    /** With the time of its next review as it is unless the alert is muted, so that its first review need not write it again. */
+    private AlertStore.NewAlert asNew(AlertRecord alert, AlertRoutes routes) {
+        return new AlertStore.NewAlert(
+                alert,
+                routes.awaitsCause(alert) ? alert.startedAt().plus(AlertRecord.MAX_HOLD) : null,
+                NotificationPlan.of(policy, alert, routes.receivers(alert), Map.of(), now)
+                        .next());
     }
 
     private void noteIfUnrouted(AlertRecord alert, AlertRoutes routes) {
@@ -104,6 +115,7 @@ final class AlertNotifier {
             return;
         }
         Muter muter = new SilenceStore(handle).muter(policy, now);
+        countRecentOnesLike(resolved);
         Set<UUID> notClosed = alerts.resolvedByRule(resolved);
         Map<UUID, Map<String, Notified>> before = log.of(notClosed);
         for (AlertRecord alert : resolved) {
@@ -187,6 +199,7 @@ final class AlertNotifier {
         Muter muter = new SilenceStore(handle).muter(policy, now);
         Map<UUID, Map<String, Notified>> before =
                 log.of(open.stream().map(AlertRecord::id).toList());
+        countRecentOnesLike(open);
         List<AlertStore.Review> reviews = new ArrayList<>();
         List<AlertRecord> sent = new ArrayList<>();
         for (AlertRecord alert : open) {
@@ -251,14 +264,21 @@ final class AlertNotifier {
         return alert.acknowledgedAt() == null ? routes.receivers(alert) : Map.of();
     }
 
+    private static String stormKeyOf(AlertRecord alert) {
+        return String.join(" ", alert.rule(), alert.severity().name(), alert.source());
+    }
+
+    /** Call it before {@link #sendFirst}. */
+    private void countRecentOnesLike(List<AlertRecord> alerts) {
+        recentCounts.putAll(log.countSince(
+                alerts.stream().map(AlertNotifier::stormKeyOf).collect(toSet()),
+                now.minus(policy.settings().storm().within())));
+    }
+
     /** A storm is counted for each receiver, so that one team's storm does not hide another team's single failure. */
     private void sendFirst(AlertRecord alert, String receiver) {
         AlertSettings.Storm limits = policy.settings().storm();
-        if (recentCounts == null) {
-            recentCounts = new HashMap<>(log.countSince(now.minus(limits.within())));
-        }
-        var key = new NotificationLog.StormKey(
-                String.join(" ", alert.rule(), alert.severity().name(), alert.source()), receiver);
+        var key = new NotificationLog.StormKey(stormKeyOf(alert), receiver);
         if (alert.cluster() == null || recentCounts.merge(key, 1L, Long::sum) <= limits.after()) {
             notified.add(new Notified(
                     alert.id(), receiver, null, now, now, alert.cluster() == null ? null : key.stormKey()));
@@ -290,7 +310,7 @@ final class AlertNotifier {
     private AlertRecord openStorm(AlertRecord member) {
         return alerts.openStormFor(member).orElseGet(() -> {
             AlertRecord storm = Storms.beginningWith(member, now);
-            alerts.reviewAt(alerts.add(List.of(storm)), now.plus(GROUP_WAIT));
+            alerts.add(List.of(new AlertStore.NewAlert(storm, null, now.plus(GROUP_WAIT))));
             announce(storm, now.plus(GROUP_WAIT));
             return storm;
         });

@@ -24,9 +24,10 @@ public record NotificationLog(Handle handle) {
                 .collect(groupingBy(Notified::alert, toMap(Notified::receiver, row -> row)));
     }
 
-    Map<StormKey, Long> countSince(Instant since) {
+    Map<StormKey, Long> countSince(Collection<String> stormKeys, Instant since) {
         return handle.select(
-                        "SELECT storm_key, receiver, count(*) FROM audience WHERE first_at > ? AND storm_key IS NOT NULL GROUP BY 1, 2",
+                        "SELECT storm_key, receiver, count(*) FROM audience WHERE storm_key = ANY(?) AND first_at > ? GROUP BY 1, 2",
+                        Sql.texts(stormKeys),
                         since)
                 .map((row, context) -> Map.entry(
                         new StormKey(row.getString("storm_key"), row.getString("receiver")), row.getLong("count")))
