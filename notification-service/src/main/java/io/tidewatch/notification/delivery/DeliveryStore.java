@@ -5,6 +5,7 @@ import io.tidewatch.database.Sql;
 import io.tidewatch.events.Alert;
 import io.tidewatch.events.Ids;
 import io.tidewatch.notification.delivery.receivers.Recipients;
+import io.tidewatch.notification.delivery.receivers.TopicReceiver;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** The delivery table, which is the outbox. */
 public record DeliveryStore(Handle handle) {
     private static final Duration PAUSE_THAT_RESETS_TURNS = Duration.ofMinutes(10);
+
+    /** Three alerts, each for the topic and one receiver. */
+    private static final int FEW_TURNS = 6;
 
     public enum State {
         @JsonProperty("pending")
@@ -95,13 +99,18 @@ public record DeliveryStore(Handle handle) {
                 .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
     }
 
-    /** For alerts whose first messages need not wait any longer. */
-    public void makeDue(List<UUID> alerts, Instant now) {
+    /**
+     * For alerts whose first messages need not wait any longer. In a storm the receivers come first, since they page people.
+     * The alerts topic then gets the alerts of a source with many at the end of their hold.
+     */
+    public void makeDue(List<UUID> alerts, boolean inAStorm, Instant now) {
         if (!alerts.isEmpty()) {
             // Not by state = 'PENDING', whose index would have every delivery of a storm read.
-            String sql =
-                    "UPDATE delivery SET due_at = ? WHERE alert = ANY(?) AND round = 0 AND attempts = 0 AND ended_at IS NULL AND due_at > ?";
-            handle.execute(sql, now, Sql.uuids(alerts), now);
+            String sql = """
+                    UPDATE delivery SET due_at = ? WHERE alert = ANY(?) AND round = 0 AND attempts = 0 AND ended_at IS NULL AND due_at > ?
+                        AND NOT (? AND receiver = ? AND turn > ?)
+                    """;
+            handle.execute(sql, now, Sql.uuids(alerts), now, inAStorm, TopicReceiver.NAME, FEW_TURNS);
         }
     }
 

@@ -68,7 +68,7 @@ public record AlertHolds(Database database, DeliveryWorkers workers, Clock clock
             new UpdateStore(handle)
                     .forgetChangesIfUnsent(ready.stream().map(firstRuns::get).toList());
         }
-        new DeliveryStore(handle).makeDue(ready, now);
+        new DeliveryStore(handle).makeDue(ready, !extension(firstRuns.size()).isZero(), now);
         return !ready.isEmpty();
     }
 
