@@ -98,15 +98,25 @@ class StormBenchmark {
             Instant start = Instant.now();
             company.fleet.clusters.stream().limit(200).forEach(cluster -> cluster.mood = ScriptedFleet.Mood.EMPTY);
             Map<String, Instant> lone = new HashMap<>();
-            while (!company.rig
-                    .sql("SELECT count(*) FROM notification.run WHERE state = 'LOST'")
-                    .equals(List.of("20000"))) {
-                lone.putAll(company.fail(1, Duration.ofSeconds(1)));
-            }
+            failOneAtATimeUntil(company, lone, "SELECT count(*) = 20000 FROM notification.run WHERE state = 'LOST'");
             company.report(
                     "all are known to be lost after %d s",
                     Duration.between(start, Instant.now()).toSeconds());
+            failOneAtATimeUntil(
+                    company,
+                    lone,
+                    "SELECT count(*) = 200 FROM notification.alert JOIN notification.audience ON audience.alert = id WHERE rule = 'job-lost' AND reached");
+            company.report(
+                    "each cluster's job-lost has arrived after %d s",
+                    Duration.between(start, Instant.now()).toSeconds());
             company.report("lone failures of other sources meanwhile, %s", company.latency(lone));
+        }
+    }
+
+    private static void failOneAtATimeUntil(Company company, Map<String, Instant> failedAt, String condition)
+            throws InterruptedException {
+        while (!company.rig.sql(condition).equals(List.of("t"))) {
+            failedAt.putAll(company.fail(1, Duration.ofSeconds(1)));
         }
     }
 

@@ -64,7 +64,7 @@ final class Backlog<T> {
         waiting.add(record);
         bytes += record.bytes();
         if (record.origin().kind() == Kind.STATE_CHANGE) {
-            changes.merge(record.origin().source(), 1, Integer::sum);
+            changes.merge(record.origin().source(), record.origin().changes(), Integer::sum);
         }
     }
 
@@ -186,7 +186,7 @@ final class Backlog<T> {
 
     private int weightOf(ReadRecord<T> record) {
         return record.origin().kind() == Kind.STATE_CHANGE && !storedAhead.contains(record)
-                ? batchWeight / MAX_CHANGES
+                ? record.origin().changes() * batchWeight / MAX_CHANGES
                 : 1;
     }
 }

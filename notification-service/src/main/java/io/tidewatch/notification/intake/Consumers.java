@@ -6,10 +6,7 @@ import io.smallrye.common.annotation.Blocking;
 import io.smallrye.mutiny.Multi;
 import io.tidewatch.events.ArchiveEvent;
 import io.tidewatch.events.CloudEvent;
-import io.tidewatch.events.ClusterEvent;
 import io.tidewatch.events.Event;
-import io.tidewatch.events.JobChanged;
-import io.tidewatch.events.JobState;
 import io.tidewatch.events.LogsFetched;
 import io.tidewatch.events.RecoveryReported;
 import io.tidewatch.events.TokenReport;
@@ -17,6 +14,7 @@ import io.tidewatch.events.Topic;
 import io.tidewatch.events.UnreadableEventException;
 import io.tidewatch.notification.alerting.logs.LogAnswers;
 import io.tidewatch.notification.fleet.StampedEvent;
+import io.tidewatch.notification.fleet.runs.RunStore;
 import io.tidewatch.notification.intake.Backlog.Batch;
 import io.tidewatch.notification.intake.ReadRecord.Kind;
 import io.tidewatch.notification.intake.ReadRecord.Origin;
@@ -27,6 +25,7 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -75,7 +74,7 @@ final class Consumers {
         this.metrics = metrics;
         this.jobs = new TopicReader<>(
                 Consumers::stamped,
-                (stamped, key) -> originOf(stamped),
+                this::originsFor,
                 IntStream.range(0, JOB_WORKERS)
                         .mapToObj(number -> this.<StampedEvent>worker(
                                 Topic.JOBS,
@@ -166,7 +165,7 @@ final class Consumers {
     private <T> TopicReader<T> reader(Topic topic, Class<T> type, int batchSize, BatchApplier.Handler<T> handler) {
         return new TopicReader<>(
                 wire -> wire.event().filter(type::isInstance).map(type::cast),
-                (event, key) -> new Origin(key, Kind.ROUTINE, null),
+                events -> (event, key) -> new Origin(key, Kind.ROUTINE, null),
                 List.of(this.<T>worker(topic, batchSize, batch -> store(batch, topic, handler))));
     }
 
@@ -195,11 +194,16 @@ final class Consumers {
         return event.isEmpty() ? Optional.empty() : Optional.of(new StampedEvent(event.get(), wire.stamp()));
     }
 
-    private static Origin originOf(StampedEvent stamped) {
-        if (!(stamped.event() instanceof ClusterEvent event)) {
-            return new Origin("shard " + stamped.stamp().shard(), Kind.IN_ORDER, stamped.stamp());
-        }
-        boolean routine = event instanceof JobChanged changed && changed.job().state() == JobState.RUNNING;
-        return new Origin(event.cluster().source(), routine ? Kind.ROUTINE : Kind.STATE_CHANGE, stamped.stamp());
+    private JobEventOrigins originsFor(List<StampedEvent> events) {
+        List<String> clusters = JobEventOrigins.clustersIn(events);
+        return new JobEventOrigins(
+                clusters.isEmpty()
+                        ? Map.of()
+                        : applier.outages()
+                                .outlast(
+                                        "store events",
+                                        () -> applier.database()
+                                                .transactionByIndex(
+                                                        handle -> new RunStore(handle).countLive(clusters))));
     }
 }

@@ -13,13 +13,15 @@ import java.util.stream.Stream;
  * What has to happen once a batch is committed.
  *
  * @param alertsChanged a message may be ready to send
+ * @param runsToCheckLater no alert waits for their checks
  */
 public record FollowUp(
         boolean alertsChanged,
         Set<UUID> runsToCheck,
         List<RecoveryOrdered> orders,
         Set<UUID> firedAlerts,
-        Set<UUID> runsWithANewCause) {
+        Set<UUID> runsWithANewCause,
+        Set<UUID> runsToCheckLater) {
     static final FollowUp NONE = new FollowUp(false, Set.of());
 
     FollowUp(boolean alertsChanged, Set<UUID> runsToCheck) {
@@ -27,7 +29,7 @@ public record FollowUp(
     }
 
     public FollowUp(boolean alertsChanged, Set<UUID> runsToCheck, List<RecoveryOrdered> orders) {
-        this(alertsChanged, runsToCheck, orders, Set.of(), Set.of());
+        this(alertsChanged, runsToCheck, orders, Set.of(), Set.of(), Set.of());
     }
 
     FollowUp and(Effects recoveries) {
@@ -40,7 +42,8 @@ public record FollowUp(
                 union(runsToCheck, other.runsToCheck),
                 Stream.concat(orders.stream(), other.orders.stream()).toList(),
                 union(firedAlerts, other.firedAlerts),
-                union(runsWithANewCause, other.runsWithANewCause));
+                union(runsWithANewCause, other.runsWithANewCause),
+                union(runsToCheckLater, other.runsToCheckLater));
     }
 
     private static Set<UUID> union(Set<UUID> one, Set<UUID> other) {

@@ -4,6 +4,7 @@ import io.tidewatch.events.Text;
 import io.tidewatch.notification.alerting.logs.LogRequester;
 import io.tidewatch.notification.alerting.routing.AlertHolds;
 import io.tidewatch.notification.recovery.RecoveryScheduler;
+import io.tidewatch.notification.restore.LaterChecks;
 import io.tidewatch.notification.restore.RestoreChecks;
 import io.tidewatch.service.Outages;
 import jakarta.inject.Singleton;
@@ -13,6 +14,7 @@ import org.jboss.logging.Logger;
 @Singleton
 record FollowUps(
         RestoreChecks checks,
+        LaterChecks laterChecks,
         AlertHolds holds,
         RecoveryScheduler recoveries,
         LogRequester logRequester,
@@ -22,6 +24,7 @@ record FollowUps(
     void run(FollowUp followUp) {
         statistics.alertsOpened(followUp.firedAlerts().size());
         recoveries.sendOrders(followUp.orders());
+        laterChecks.add(followUp.runsToCheckLater());
         logRequester.after(followUp.firedAlerts(), followUp.runsWithANewCause());
         if (followUp.alertsChanged() || !followUp.runsToCheck().isEmpty()) {
             try {

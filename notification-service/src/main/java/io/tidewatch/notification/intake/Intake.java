@@ -7,6 +7,7 @@ import io.tidewatch.events.ArchiveIngested;
 import io.tidewatch.events.CheckAnswered;
 import io.tidewatch.events.DataChecked;
 import io.tidewatch.events.Event;
+import io.tidewatch.events.JobState;
 import io.tidewatch.events.RecoveryReported;
 import io.tidewatch.events.TokenReport;
 import io.tidewatch.notification.alerting.AlertChanges;
@@ -42,6 +43,9 @@ public record Intake(
         RuleEvaluator rules,
         DataEvaluation data,
         Recoveries recoveries) {
+    /** If more runs than this are lost, cancelled or finished in one batch, their checks must not get in the way of an alert's. */
+    private static final int FEW_ENDS = 20;
+
     public FollowUp applyPolls(Handle handle, List<StampedEvent> batch, Instant now) {
         FleetState fleet = new FleetStore(handle, names.get()).applyPolls(batch);
         new HeartbeatStore(handle).save(fleet.changes().heartbeats(), now);
@@ -97,6 +101,14 @@ public record Intake(
         recoveries.beforeRules(handle, fleet, now);
         AlertChanges alerts = rules.evaluate(handle, fleet, now);
         Set<UUID> toCheck = new HashSet<>(fleet.changes().runsToCheck());
+        Set<UUID> later = fleet.changes().runs().values().stream()
+                .filter(run -> toCheck.contains(run.id()) && run.state() != JobState.FAILED)
+                .map(Run::id)
+                .collect(toSet());
+        if (later.size() <= FEW_ENDS) {
+            later.clear();
+        }
+        toCheck.removeAll(later);
         alerts.fired().forEach(alert -> toCheck.addAll(alert.shownRuns()));
         // A change to an ended run may be the cause that a held alert waits for.
         boolean endedRunChanged = fleet.changes().runs().values().stream()
@@ -106,7 +118,8 @@ public record Intake(
                         toCheck,
                         List.of(),
                         alerts.fired().stream().map(AlertRecord::id).collect(toSet()),
-                        Set.copyOf(fleet.changes().causesBefore().keySet()))
+                        Set.copyOf(fleet.changes().causesBefore().keySet()),
+                        later)
                 .and(recoveries.afterChanges(handle, fleet, now));
     }
 }

@@ -18,8 +18,17 @@ record ReadRecord<T>(
         @Nullable String unreadable,
         Origin origin) {
 
-    /** What its {@link Backlog} must know of an event. A topic whose events name no source takes their key for it. */
-    record Origin(String source, Kind kind, @Nullable Stamp stamp) {}
+    /**
+     * What its {@link Backlog} must know of an event. A topic whose events name no source takes their key for it.
+     *
+     * @param changes how many failures take as long to store. 0 unless it is a change of state.
+     */
+    record Origin(
+            String source, Kind kind, int changes, @Nullable Stamp stamp) {
+        Origin(String source, Kind kind, @Nullable Stamp stamp) {
+            this(source, kind, kind == Kind.STATE_CHANGE ? 1 : 0, stamp);
+        }
+    }
 
     enum Kind {
         /** Such as a running job's next checkpoint. */

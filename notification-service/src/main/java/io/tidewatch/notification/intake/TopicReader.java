@@ -10,7 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -19,20 +20,25 @@ import org.eclipse.microprofile.reactive.messaging.Message;
 /**
  * Decodes a topic's records, and shares its partitions out among workers.
  *
- * @param originOf by an event and its record's key
+ * @param originsFor the events that were read together
  */
-record TopicReader<T>(Decoder<T> decoder, BiFunction<T, String, Origin> originOf, List<BacklogWorker<T>> workers) {
+record TopicReader<T>(Decoder<T> decoder, Function<List<T>, Origins<T>> originsFor, List<BacklogWorker<T>> workers) {
 
     interface Decoder<T> {
         /** Empty for a type of event that this consumer ignores. */
         Optional<T> decode(CloudEvent wire) throws UnreadableEventException;
     }
 
+    interface Origins<T> {
+        Origin of(T event, String key);
+    }
+
     /** Kafka learns of the new position only once the database has it. */
     void read(Message<ConsumerRecords<byte[], byte[]>> message) throws InterruptedException {
-        List<ReadRecord<T>> records = StreamSupport.stream(message.getPayload().spliterator(), false)
-                .map(this::decode)
-                .toList();
+        List<ReadRecord<T>> records =
+                withOrigins(StreamSupport.stream(message.getPayload().spliterator(), false)
+                        .map(this::decode)
+                        .toList());
         List<CompletableFuture<Void>> stored = new ArrayList<>();
         for (BacklogWorker<T> worker : workers) {
             List<ReadRecord<T>> own = records.stream()
@@ -47,13 +53,21 @@ record TopicReader<T>(Decoder<T> decoder, BiFunction<T, String, Origin> originOf
                 .thenCompose(done -> message.ack());
     }
 
+    private List<ReadRecord<T>> withOrigins(List<ReadRecord<T>> decoded) {
+        Origins<T> origins = originsFor.apply(decoded.stream()
+                .flatMap(read -> Stream.ofNullable(read.event()))
+                .toList());
+        return decoded.stream()
+                .map(read -> Optional.ofNullable(read.event())
+                        .map(event -> new ReadRecord<>(read.record(), event, null, origins.of(event, read.key())))
+                        .orElse(read))
+                .toList();
+    }
+
     private ReadRecord<T> decode(ConsumerRecord<byte[], byte[]> record) {
-        String key = ReadRecord.keyOf(record);
-        Origin unknown = new Origin(key, Kind.IN_ORDER, null);
+        Origin unknown = new Origin(ReadRecord.keyOf(record), Kind.IN_ORDER, null);
         try {
-            return decoder.decode(Records.read(record))
-                    .map(event -> new ReadRecord<>(record, event, null, originOf.apply(event, key)))
-                    .orElseGet(() -> new ReadRecord<>(record, null, null, unknown));
+            return new ReadRecord<>(record, decoder.decode(Records.read(record)).orElse(null), null, unknown);
         } catch (UnreadableEventException e) {
             return new ReadRecord<>(record, null, e.reason(), unknown);
         } catch (RuntimeException e) {

@@ -111,6 +111,15 @@ public record RunStore(Handle handle) {
                         .list();
     }
 
+    /** By cluster. */
+    public Map<String, Integer> countLive(Collection<String> clusters) {
+        return handle.select(
+                        "SELECT cluster, count(*) FROM run WHERE cluster = ANY(?) AND ended_at IS NULL GROUP BY 1",
+                        Sql.texts(clusters))
+                .map((row, context) -> Map.entry(row.getString("cluster"), row.getInt("count")))
+                .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
+    }
+
     public List<Run> needingAnAlert(Collection<String> clusters) {
         return onClusters("SELECT * FROM run WHERE cluster = ANY(?) AND owes_alert", clusters);
     }
