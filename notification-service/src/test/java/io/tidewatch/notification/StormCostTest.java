@@ -4,6 +4,7 @@ import static io.tidewatch.notification.Timeline.CLUSTER;
 import static io.tidewatch.notification.Timeline.time;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidewatch.events.Alert;
 import io.tidewatch.events.CheckAnsweredBuilder;
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.JobChanged;
@@ -62,6 +63,21 @@ class StormCostTest {
         answerTheChecks();
 
         assertThat(dueTo(TopicReceiver.NAME)).containsExactly("east 20");
+    }
+
+    @Test
+    void manyLostRunsAreCheckedLaterUnlessTheirAlertShowsThem() {
+        timeline.together(IntStream.range(0, 30)
+                .mapToObj(number -> Job.running("j" + number, "job-" + number, 0))
+                .toList());
+
+        timeline.at(20).live();
+        assertThat(timeline.checksAsked).isEmpty();
+        assertThat(timeline.lastFollowUp().runsToCheckLater()).hasSize(30);
+
+        timeline.at(90).heartbeat();
+        assertThat(timeline.firing()).hasSize(1);
+        assertThat(timeline.checksAsked).hasSize(Alert.MAX_RUNS);
     }
 
     private static long writes(Handle handle, String table) {

@@ -362,7 +362,12 @@ public final class Timeline {
     }
 
     public Timeline apply(List<StampedEvent> batch, Instant now) {
-        return follow(jdbi.inTransaction(handle -> intake.applyPolls(handle, batch, now)));
+        FollowUp stored = jdbi.inTransaction(handle -> intake.applyPolls(handle, batch, now));
+        return follow(
+                stored.dueClusters().isEmpty()
+                        ? stored
+                        : stored.and(jdbi.<FollowUp, RuntimeException>inTransaction(
+                                handle -> intake.evaluateDue(handle, stored.dueClusters(), now))));
     }
 
     public FollowUp lastFollowUp() {

@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.locks.LockSupport;
@@ -61,13 +60,15 @@ final class Consumers {
     private final BatchApplier applier;
     private final Intake intake;
     private final FollowUps followUps;
+    private final DueEvaluations due;
     private final MeterRegistry metrics;
     private final TopicReader<StampedEvent> jobs;
     private final TopicReader<ArchiveEvent> archives;
     private final TopicReader<Event> checkAnswers;
     private final TopicReader<TokenReport> tokens;
 
-    Consumers(BatchApplier applier, Intake intake, FollowUps followUps, MeterRegistry metrics) {
+    Consumers(BatchApplier applier, Intake intake, FollowUps followUps, DueEvaluations due, MeterRegistry metrics) {
+        this.due = due;
         this.applier = applier;
         this.intake = intake;
         this.followUps = followUps;
@@ -144,7 +145,7 @@ final class Consumers {
                 logs,
                 () -> reader(Topic.LOGS, LogsFetched.class, 1, (handle, fetched, now) -> {
                     answers.apply(handle, fetched, now);
-                    return new FollowUp(true, Set.of());
+                    return FollowUp.ALERTS_CHANGED;
                 }));
     }
 
@@ -176,6 +177,7 @@ final class Consumers {
     private <T> int store(Batch<T> batch, Topic topic, BatchApplier.Handler<T> handler) {
         BatchApplier.Stored stored = applier.apply(batch, handler);
         followUps.run(stored.followUp());
+        due.add(stored.followUp().dueClusters());
         metrics.counter("tidewatch.records.consumed", "topic", nameOf(topic))
                 .increment(batch.ahead() ? 0 : stored.count());
         if (topic == Topic.RESTORE_POINTS && stored.count() < OTHER_BATCH) {

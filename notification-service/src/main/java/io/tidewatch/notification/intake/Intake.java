@@ -1,5 +1,8 @@
 package io.tidewatch.notification.intake;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toSet;
 
 import io.tidewatch.events.ArchiveEvent;
@@ -15,6 +18,7 @@ import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.evaluation.DataEvaluation;
 import io.tidewatch.notification.alerting.evaluation.RuleEvaluator;
 import io.tidewatch.notification.alerting.messages.UpdateStore;
+import io.tidewatch.notification.fleet.FleetChanges;
 import io.tidewatch.notification.fleet.FleetState;
 import io.tidewatch.notification.fleet.FleetStore;
 import io.tidewatch.notification.fleet.GrantStore;
@@ -28,8 +32,9 @@ import io.tidewatch.notification.recovery.Recoveries;
 import io.tidewatch.notification.restore.CheckStore;
 import jakarta.inject.Singleton;
 import java.time.Instant;
-import java.util.HashSet;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -49,7 +54,8 @@ public record Intake(
     public FollowUp applyPolls(Handle handle, List<StampedEvent> batch, Instant now) {
         FleetState fleet = new FleetStore(handle, names.get()).applyPolls(batch);
         new HeartbeatStore(handle).save(fleet.changes().heartbeats(), now);
-        return evaluate(handle, fleet, now);
+        return evaluate(handle, fleet, now)
+                .withDueClusters(rules.clustersDueAt(handle, fleet.changes().heartbeats()));
     }
 
     public FollowUp applyPollsAhead(Handle handle, List<StampedEvent> batch, Instant now) {
@@ -61,6 +67,10 @@ public record Intake(
                 now);
     }
 
+    public FollowUp evaluateDue(Handle handle, Collection<String> clusters, Instant now) {
+        return FollowUp.of(rules.evaluateDue(handle, clusters, now));
+    }
+
     public FollowUp applyArchives(Handle handle, List<ArchiveEvent> batch, Instant now) {
         FleetState fleet =
                 new FleetStore(handle, names.get()).applyArchives(FleetStore.only(ArchiveIngested.class, batch));
@@ -68,13 +78,13 @@ public record Intake(
         batch.stream()
                 .filter(event -> !(event instanceof ArchiveIngested))
                 .forEach(event -> rules.evaluate(handle, event, now));
-        return new FollowUp(true, Set.of()).and(followUp);
+        return FollowUp.ALERTS_CHANGED.and(followUp);
     }
 
     public FollowUp applyTokens(Handle handle, List<TokenReport> batch, Instant now) {
         batch.forEach(
                 report -> new GrantStore(handle).apply(report).ifPresent(grant -> rules.evaluate(handle, grant, now)));
-        return new FollowUp(true, Set.of());
+        return FollowUp.ALERTS_CHANGED;
     }
 
     public FollowUp applyChecks(Handle handle, List<? extends Event> events, Instant now) {
@@ -84,12 +94,13 @@ public record Intake(
         new UpdateStore(handle).runsChanged(runs);
         AlertChanges alerts = data.afterChecks(handle, batch, FleetStore.only(DataChecked.class, events), now)
                 .alerts();
-        return new FollowUp(true, Set.copyOf(AlertRecord.shownRunsOf(alerts.fired())))
+        return FollowUp.ALERTS_CHANGED
+                .withRunsToCheck(Set.copyOf(AlertRecord.shownRunsOf(alerts.fired())))
                 .and(recoveries.afterChecks(handle, runs, now));
     }
 
     public FollowUp applyRecoveryReports(Handle handle, List<RecoveryReported> batch, Instant now) {
-        return new FollowUp(true, Set.of()).and(recoveries.afterReports(handle, batch, now));
+        return FollowUp.ALERTS_CHANGED.and(recoveries.afterReports(handle, batch, now));
     }
 
     private FollowUp evaluate(Handle handle, FleetState fleet, Instant now) {
@@ -99,27 +110,23 @@ public record Intake(
         // Before the rules: an alert that they open now has these changes anyway.
         new UpdateStore(handle).runsReported(fleet.changes().runs().values(), now);
         recoveries.beforeRules(handle, fleet, now);
-        AlertChanges alerts = rules.evaluate(handle, fleet, now);
-        Set<UUID> toCheck = new HashSet<>(fleet.changes().runsToCheck());
-        Set<UUID> later = fleet.changes().runs().values().stream()
-                .filter(run -> toCheck.contains(run.id()) && run.state() != JobState.FAILED)
-                .map(Run::id)
-                .collect(toSet());
-        if (later.size() <= FEW_ENDS) {
-            later.clear();
-        }
-        toCheck.removeAll(later);
-        alerts.fired().forEach(alert -> toCheck.addAll(alert.shownRuns()));
-        // A change to an ended run may be the cause that a held alert waits for.
-        boolean endedRunChanged = fleet.changes().runs().values().stream()
-                .anyMatch(run -> !run.state().isLive());
-        return new FollowUp(
-                        !alerts.isEmpty() || endedRunChanged,
-                        toCheck,
-                        List.of(),
-                        alerts.fired().stream().map(AlertRecord::id).collect(toSet()),
-                        Set.copyOf(fleet.changes().causesBefore().keySet()),
-                        later)
+        return FollowUp.of(rules.evaluate(handle, fleet, now))
+                .and(after(fleet.changes()))
                 .and(recoveries.afterChanges(handle, fleet, now));
+    }
+
+    private static FollowUp after(FleetChanges changes) {
+        Map<Boolean, Set<UUID>> byFailed = changes.runs().values().stream()
+                .filter(run -> changes.runsToCheck().contains(run.id()))
+                .collect(partitioningBy(run -> run.state() == JobState.FAILED, mapping(Run::id, toSet())));
+        Set<UUID> others = requireNonNull(byFailed.get(false));
+        // A change to an ended run may be the cause that a held alert waits for.
+        FollowUp followUp = FollowUp.NONE
+                .withAlertsChanged(changes.runs().values().stream()
+                        .anyMatch(run -> !run.state().isLive()))
+                .withRunsWithANewCause(Set.copyOf(changes.causesBefore().keySet()));
+        return others.size() <= FEW_ENDS
+                ? followUp.withRunsToCheck(changes.runsToCheck())
+                : followUp.withRunsToCheck(requireNonNull(byFailed.get(true))).withRunsToCheckLater(others);
     }
 }

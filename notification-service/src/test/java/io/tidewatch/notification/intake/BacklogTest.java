@@ -4,7 +4,10 @@ import static io.tidewatch.notification.Timeline.START;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidewatch.events.Cluster;
+import io.tidewatch.events.ClusterReached;
 import io.tidewatch.events.Stamp;
+import io.tidewatch.notification.fleet.StampedEvent;
 import io.tidewatch.notification.intake.Backlog.Batch;
 import io.tidewatch.notification.intake.ReadRecord.Kind;
 import io.tidewatch.notification.intake.ReadRecord.Origin;
@@ -14,6 +17,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -34,12 +39,16 @@ class BacklogTest {
     private int generation = 1;
 
     private void add(int partition, String source, String key, Kind kind, String name) {
+        add(partition, key, name, stamp -> new Origin(source, kind, stamp));
+    }
+
+    private void add(int partition, String key, String name, Function<Stamp, Origin> origin) {
         long offset = log.stream()
                 .filter(read -> read.record().partition() == partition)
                 .count();
         var record = new ConsumerRecord<>("jobs", partition, offset, key.getBytes(UTF_8), new byte[0]);
         Stamp stamp = new Stamp(partition, generation, START.plusSeconds(generation), offset);
-        ReadRecord<String> read = new ReadRecord<>(record, name, null, new Origin(source, kind, stamp));
+        ReadRecord<String> read = new ReadRecord<>(record, name, null, origin.apply(stamp));
         log.add(read);
         backlog.add(read);
     }
@@ -91,6 +100,22 @@ class BacklogTest {
 
         assertThat(applied).hasSize(11).endsWith("lone");
         assertThat(position(0).ahead().timestamps()).isEmpty();
+    }
+
+    @Test
+    void aLoneFailureGoesAheadOfClustersThatHaveEachLostAHundredJobsInOneEvent() {
+        for (int number = 0; number < 10; number++) {
+            Cluster cluster = new Cluster("c" + number, "c" + number, Cluster.FLINK, "");
+            JobEventOrigins origins = new JobEventOrigins(Map.of(cluster.id(), 100));
+            ClusterReached empty = new ClusterReached(cluster, Set.of(), true, null, null, START);
+            add(0, cluster.id(), cluster.id(), stamp -> origins.of(new StampedEvent(empty, stamp), cluster.id()));
+        }
+        add("west", Kind.STATE_CHANGE, "failing");
+        add("west", Kind.STATE_CHANGE, "failed");
+
+        storeBatches(2);
+
+        assertThat(applied).containsExactly("failing", "failed", "c0", "c1");
     }
 
     @Test

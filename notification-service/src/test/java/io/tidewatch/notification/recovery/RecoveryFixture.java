@@ -84,7 +84,7 @@ abstract class RecoveryFixture {
 
     Timeline tick() {
         Effects effects = timeline.jdbi.inTransaction(handle -> timeline.recoveries.advanceDue(handle, time(second)));
-        return timeline.follow(new FollowUp(false, effects.runsToCheck(), effects.orders()));
+        return timeline.follow(FollowUp.NONE.and(effects));
     }
 
     Run run(String jobId) {

@@ -21,8 +21,15 @@ record EvaluationStore(Handle handle) {
         return Ids.of("cluster", cluster);
     }
 
-    List<Evaluation> due(int shard, Instant time) {
-        return handle.select("SELECT * FROM evaluation WHERE shard = ? AND due_at <= ?", shard, time)
+    List<String> clustersWithSomethingDue(int shard, Instant time) {
+        return handle.select("SELECT DISTINCT cluster FROM evaluation WHERE shard = ? AND due_at <= ?", shard, time)
+                .mapTo(String.class)
+                .list();
+    }
+
+    List<Evaluation> due(Collection<String> clusters, Instant time) {
+        return handle.select(
+                        "SELECT * FROM evaluation WHERE cluster = ANY(?) AND due_at <= ?", Sql.texts(clusters), time)
                 .mapTo(Evaluation.class)
                 .list();
     }

@@ -4,8 +4,9 @@ import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNull;
 import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.toSet;
 
 import io.tidewatch.events.Cluster;
 import io.tidewatch.events.JobState;
@@ -38,6 +39,7 @@ import io.tidewatch.settings.RuleDefinition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -110,16 +112,21 @@ final class FleetEvaluation {
         evaluated.add(job);
     }
 
-    /** A cluster that another transaction is changing stays due. So do the runs of one that does not answer. */
-    void addDue(List<Evaluation> due) {
-        Map<String, ClusterState> locked = new ClusterStore(handle)
-                .tryLock(due.stream().map(Evaluation::cluster).collect(toSet()));
+    /** What is due on these clusters at their shards' latest heartbeats. The runs of one that does not answer stay due. */
+    void addDue(Collection<String> clusterIds) {
+        Map<String, ClusterState> locked = new ClusterStore(handle).lock(clusterIds);
+        List<Evaluation> due = locked.values().stream()
+                .collect(groupingBy(this::beatOf, mapping(ClusterState::id, toList())))
+                .entrySet()
+                .stream()
+                .flatMap(atBeat -> new EvaluationStore(handle).due(atBeat.getValue(), atBeat.getKey()).stream())
+                .toList();
         List<UUID> dueRuns = new ArrayList<>();
         for (Evaluation evaluation : due) {
-            ClusterState cluster = locked.get(evaluation.cluster());
-            if (cluster != null && evaluation.id().equals(EvaluationStore.idOf(cluster.id()))) {
+            ClusterState cluster = requireNonNull(locked.get(evaluation.cluster()));
+            if (evaluation.id().equals(EvaluationStore.idOf(cluster.id()))) {
                 add(cluster);
-            } else if (cluster != null && cluster.unreachable() == null) {
+            } else if (cluster.unreachable() == null) {
                 dueRuns.add(evaluation.id());
             }
         }
@@ -281,6 +288,12 @@ final class FleetEvaluation {
     private void schedule(UUID id, ClusterState cluster, Optional<Instant> dueAt, List<UUID> awaitedJobs) {
         dueAt.filter(time -> !cluster.removed())
                 .ifPresent(time -> next.add(new Evaluation(id, cluster.id(), cluster.shard(), time, awaitedJobs)));
+    }
+
+    private Instant beatOf(ClusterState cluster) {
+        return Optional.ofNullable(shards.get(cluster.shard()))
+                .map(ShardState::beatAt)
+                .orElse(Instant.EPOCH);
     }
 
     private Optional<Instant> knownUntil(ClusterState cluster) {

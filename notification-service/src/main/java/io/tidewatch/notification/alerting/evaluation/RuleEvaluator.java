@@ -1,6 +1,7 @@
 package io.tidewatch.notification.alerting.evaluation;
 
 import io.tidewatch.events.ArchiveEvent;
+import io.tidewatch.events.Heartbeat;
 import io.tidewatch.events.TokenReport;
 import io.tidewatch.notification.alerting.AlertChanges;
 import io.tidewatch.notification.alerting.AlertPolicy;
@@ -24,8 +25,11 @@ import io.tidewatch.settings.RuleDefinition;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -54,21 +58,13 @@ public final class RuleEvaluator {
     }
 
     /** Returns the alerts that really opened or resolved. */
-    @SuppressWarnings("ReferenceEquality") // Each snapshot of the settings is one object.
     public AlertChanges evaluate(Handle handle, FleetState fleet, Instant now) {
         FleetChanges changes = fleet.changes();
-        AlertPolicy policy = dispatcher.policy().get();
-        FleetEvaluation evaluation = new FleetEvaluation(handle, names.get(), policy, now);
+        FleetEvaluation evaluation = newEvaluation(handle, now);
         changes.changedClusters().forEach(id -> evaluation.add(fleet.cluster(id).orElseThrow()));
         changes.runs().values().forEach(run -> evaluation.add(run, fleet.clusterOf(run)));
         changes.changedJobs().forEach(evaluation::addJob);
-        changes.heartbeats().forEach((shard, heartbeat) -> {
-            if (fullyEvaluated.get(shard) != policy) {
-                makeAllDue(handle, shard);
-                handle.afterCommit(() -> fullyEvaluated.put(shard, policy));
-            }
-            evaluation.addDue(new EvaluationStore(handle).due(shard, heartbeat.observedAt()));
-        });
+
         new AlertStore(handle).moveToClusters(changes.adopted());
         dispatcher.relabel(handle, changes.runsToLabel(), names.get(), now);
         AlertChanges recorded = dispatcher.record(handle, evaluation.run(), now);
@@ -78,6 +74,32 @@ public final class RuleEvaluator {
         List<JobKey> jobs = new JobStore(handle).byId(changes.changedJobs());
         new EvaluationStore(handle).makeDue(jobs, evaluation.evaluatedClusters());
         return recorded;
+    }
+
+    /** The clusters that have something due at these heartbeats, which are by shard. Give them to {@link #evaluateDue}. */
+    @SuppressWarnings("ReferenceEquality") // Each snapshot of the settings is one object.
+    public Set<String> clustersDueAt(Handle handle, Map<Integer, Heartbeat> heartbeats) {
+        AlertPolicy policy = dispatcher.policy().get();
+        Set<String> clusters = new HashSet<>();
+        heartbeats.forEach((shard, heartbeat) -> {
+            if (fullyEvaluated.get(shard) != policy) {
+                makeAllDue(handle, shard);
+                handle.afterCommit(() -> fullyEvaluated.put(shard, policy));
+            }
+            clusters.addAll(new EvaluationStore(handle).clustersWithSomethingDue(shard, heartbeat.observedAt()));
+        });
+        return clusters;
+    }
+
+    /** Returns the alerts that really opened or resolved. */
+    public AlertChanges evaluateDue(Handle handle, Collection<String> clusters, Instant now) {
+        FleetEvaluation evaluation = newEvaluation(handle, now);
+        evaluation.addDue(clusters);
+        return dispatcher.record(handle, evaluation.run(), now);
+    }
+
+    private FleetEvaluation newEvaluation(Handle handle, Instant now) {
+        return new FleetEvaluation(handle, names.get(), dispatcher.policy().get(), now);
     }
 
     /** For a job whose rules may wait for a time that no longer holds. Its shard's next heartbeat evaluates it. */

@@ -57,11 +57,6 @@ public record ClusterStore(Handle handle) {
         return select(ids, " ORDER BY id FOR NO KEY UPDATE");
     }
 
-    /** Leaves out those that another transaction has locked. */
-    public Map<String, ClusterState> tryLock(Collection<String> ids) {
-        return select(ids, " FOR NO KEY UPDATE SKIP LOCKED");
-    }
-
     private Map<String, ClusterState> select(Collection<String> ids, String locking) {
         return ids.isEmpty()
                 ? Map.of()
