@@ -54,11 +54,14 @@ class RetentionTest {
         timeline.at(20).report(report.in(JobState.FINISHED));
         assertThat(timeline.column(counted)).containsExactly("FINISHED 1", "RUNNING 2");
 
+        timeline.jdbi.useHandle(handle -> handle.execute(
+                "INSERT INTO job_count SELECT 'RUNNING', change FROM generate_series(-500, 500) AS change"));
         timeline.replaceSettings("retention.runs=30d");
         deleteOldRows(31);
 
         assertThat(timeline.column(counted)).containsExactly("RUNNING 2");
-        assertThat(timeline.column("SELECT state FROM job_count")).doesNotHaveDuplicates();
+        assertThat(timeline.column("SELECT jobs FROM job_count WHERE state = 'RUNNING'"))
+                .containsExactly("2");
     }
 
     @Test

@@ -27,11 +27,11 @@ public record JobStore(Handle handle) {
                 """, Sql.uuids(jobs));
     }
 
-    /** Leaves one row of job_count for each state. Returns how many states had more. */
+    /** Leaves one row of job_count for each state that has over 1,000. Returns how many states that were. */
     public int addUpCounts() {
         return handle.execute("""
                 WITH gone AS (
-                    DELETE FROM job_count WHERE state IN (SELECT state FROM job_count GROUP BY 1 HAVING count(*) > 1) RETURNING *)
+                    DELETE FROM job_count WHERE state IN (SELECT state FROM job_count GROUP BY 1 HAVING count(*) > 1000) RETURNING *)
                 INSERT INTO job_count SELECT state, sum(jobs) FROM gone GROUP BY 1
                 """);
     }
