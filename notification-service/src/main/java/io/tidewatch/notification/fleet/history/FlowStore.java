@@ -39,11 +39,12 @@ public record FlowStore(Handle handle) {
                 .orElseThrow();
     }
 
+    /** Without ON CONFLICT, as {@link SnapshotStore#add} is. */
     public void add(Collection<FleetChanges.FlowReading> rows) {
         String sql = """
-        INSERT INTO flow VALUES (:run, :flow.at, :flow.backlog, :flow.watermarkLagMs, :flow.recordsPerSecond, :step,
-            :flow.bottleneck?.operator, :flow.bottleneck?.reason?.toString)
-        ON CONFLICT DO NOTHING
+        INSERT INTO flow SELECT :run, :flow.at, :flow.backlog, :flow.watermarkLagMs, :flow.recordsPerSecond, :step,
+                    :flow.bottleneck?.operator, :flow.bottleneck?.reason?.toString
+                WHERE NOT EXISTS (SELECT FROM flow WHERE run = :run AND at = :flow.at)
         """;
         Sql.batch(
                 handle,
