@@ -64,6 +64,8 @@ class FaultsIT {
 
     @Test
     void unchangedJobsCostNoEventAndNoWrite() {
+        // The first heartbeat can come before the clusters' settings are read, and has all rules evaluated.
+        rig.settle();
         rig.settle();
         int idle = writesOverTwoHeartbeats();
         submit("steady");

@@ -174,6 +174,13 @@ public final class Rig implements AutoCloseable {
     public void settle() {
         String since = "SELECT bool_and(coalesce(beat_at > '" + Instant.now() + "', false)) FROM notification.shard";
         Wait.until(() -> assertThat(sql(since)).containsExactly("t"));
+        // What is due is evaluated just after its heartbeat. Some of it stays due, as on a cluster that does not
+        // answer.
+        Instant enough = Instant.now().plusSeconds(1);
+        String due =
+                "SELECT id FROM notification.evaluation JOIN notification.shard ON number = evaluation.shard WHERE due_at <= beat_at";
+        Wait.until(() ->
+                assertThat(sql(due).isEmpty() || Instant.now().isAfter(enough)).isTrue());
         Wait.until(() -> assertThat(
                         sql("SELECT id FROM notification.delivery WHERE state = 'PENDING' AND receiver = 'ops'"))
                 .isEmpty());
