@@ -146,6 +146,11 @@
         <version>1.5.7-28</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.httpcomponents.client5</groupId>
+        <artifactId>httpclient5</artifactId>
+        <version>5.6.5</version>
+      </dependency>
+      <dependency>
         <groupId>com.standardwebhooks</groupId>
         <artifactId>standardwebhooks</artifactId>
         <version>1.3.0</version>

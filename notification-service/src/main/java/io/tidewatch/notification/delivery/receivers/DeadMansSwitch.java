@@ -11,15 +11,12 @@ import io.tidewatch.settings.HttpUrl;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.apache.hc.client5.http.classic.methods.HttpGet;
 import org.jdbi.v3.core.JdbiException;
 
 /** Calls an outside URL regularly while alerts can be sent. A service that is down cannot report that itself. */
@@ -29,14 +26,14 @@ final class DeadMansSwitch {
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
 
     private final Supplier<AlertSettings.DeadMansSwitch> settings;
-    private final Supplier<HttpClient> client;
+    private final Supplier<HttpCaller> caller;
     private final Database database;
     private final Outages outages;
     private final CountDownLatch stopping = new CountDownLatch(1);
 
     DeadMansSwitch(CurrentSettings current, Database database, Outages outages) {
         this.settings = current.part(all -> all.alerts().heartbeat());
-        this.client = current.part(all -> HttpReceiver.client(all.alerts().proxy()));
+        this.caller = current.part(all -> new HttpCaller(all.alerts().proxy()));
         this.database = database;
         this.outages = outages;
     }
@@ -46,7 +43,7 @@ final class DeadMansSwitch {
             do {
                 Optional<HttpUrl> url = settings.get().url();
                 if (url.isPresent()) {
-                    ping(client.get(), url.get());
+                    ping(url.get());
                 }
             } while (!stopping.await(settings.get().interval().toMillis(), TimeUnit.MILLISECONDS));
         });
@@ -56,25 +53,20 @@ final class DeadMansSwitch {
         stopping.countDown();
     }
 
-    private void ping(HttpClient client, HttpUrl url) throws InterruptedException {
-        HttpRequest.Builder request =
-                HttpRequest.newBuilder(url.uri()).timeout(TIMEOUT).header("User-Agent", "Tidewatch");
-        url.basicAuthorization().ifPresent(value -> request.header("Authorization", value));
+    private void ping(HttpUrl url) {
+        HttpGet request = new HttpGet(url.uri());
+        url.basicAuthorization().ifPresent(value -> request.setHeader("Authorization", value));
         try {
             // Without the database nothing can be sent. Without Kafka, monitor-blind still is.
             database.read(
                     handle -> handle.select("SELECT 1").mapTo(Integer.class).one());
-            HttpResponse<InputStream> answer = client.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
-            answer.body().close();
-            if (answer.statusCode() / 100 == 2) {
+            int status = caller.get().call(request, TIMEOUT, false).status();
+            if (status / 100 == 2) {
                 outages.ended(PINGING);
             } else {
-                outages.began(PINGING, new IOException("HTTP " + answer.statusCode()));
+                outages.began(PINGING, new IOException("HTTP " + status));
             }
-        } catch (IOException e) {
-            // Its own message may hold the address, which is a secret.
-            outages.began(PINGING, new IOException(HttpReceiver.describe(e)));
-        } catch (JdbiException | Database.NotReadyException e) {
+        } catch (IOException | JdbiException | Database.NotReadyException e) {
             outages.began(PINGING, e);
         }
     }
