@@ -2,12 +2,14 @@ package io.tidewatch.flink;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewatch.events.Cause;
+import io.tidewatch.events.CauseBuilder;
 import io.tidewatch.events.Text;
 import io.tidewatch.events.Vitals;
 import io.tidewatch.replies.Reply;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,8 @@ final class FailedTask {
 
     private static final int MAX_TASKS = 50;
     private static final int COMPARED_CHARACTERS = 200;
+
+    private static final Pattern ATTEMPT = Pattern.compile(" - execution #\\d+$");
 
     private FailedTask() {}
 
@@ -40,13 +44,15 @@ final class FailedTask {
         Optional<JsonNode> failed = Stream.concat(entries.stream(), tasks)
                 .filter(entry -> name(entry) != null)
                 .findFirst();
-        return cause.withTask(failed.map(FailedTask::name).orElse(null))
-                .withWorker(failed.map(FailedTask::worker).orElse(null))
-                .withLabels(Stream.concat(entries.stream(), failed.stream())
+        return CauseBuilder.builder(cause)
+                .task(failed.map(FailedTask::name).orElse(null))
+                .worker(failed.map(FailedTask::worker).orElse(null))
+                .labels(Stream.concat(entries.stream(), failed.stream())
                         .map(FailedTask::labels)
                         .filter(labels -> !labels.isEmpty())
                         .findFirst()
-                        .orElse(Map.of()));
+                        .orElse(Map.of()))
+                .build();
     }
 
     /** An entry of the history. */
@@ -80,7 +86,7 @@ final class FailedTask {
     /** Without the number of the attempt, which only the history has. */
     static @Nullable String name(JsonNode entry) {
         return text(entry, "taskName", "task")
-                .map(name -> name.replaceFirst(" - execution #\\d+$", ""))
+                .map(name -> ATTEMPT.matcher(name).replaceFirst(""))
                 .orElse(null);
     }
 
