@@ -21,8 +21,6 @@ record KafkaSender(Publisher publisher, EventLoop loop, Outages outages, Failure
         implements Outbox.Sender {
     private static final String SENDING = "send to Kafka";
 
-    private static final Duration LINGER = Duration.ofSeconds(2);
-
     @Produces
     @Singleton
     static FailureBacklog newFailureBacklog() {
@@ -62,7 +60,7 @@ record KafkaSender(Publisher publisher, EventLoop loop, Outages outages, Failure
     }
 
     @Override
-    public void runAfterLinger(Runnable task) {
-        loop.at(loop.now().plus(LINGER), task);
+    public void runAfter(Duration delay, Runnable task) {
+        loop.at(loop.now().plus(delay), task);
     }
 }

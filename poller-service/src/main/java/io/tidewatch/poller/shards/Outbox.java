@@ -12,6 +12,7 @@ import io.tidewatch.events.JobReport;
 import io.tidewatch.events.JobState;
 import io.tidewatch.events.Stamp;
 import io.vertx.core.Future;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,6 +28,10 @@ import org.jspecify.annotations.Nullable;
 final class Outbox {
     private static final int CAPACITY = 25_000;
     private static final int BATCH = 1_000;
+    /** In this time more events can join the batch. */
+    static final Duration LINGER = Duration.ofSeconds(2);
+    /** When a storm has brought no event for this long, nothing is left to wait for. */
+    static final Duration QUIET = Duration.ofMillis(250);
 
     /** What the outbox needs of Kafka and of the event loop. */
     interface Sender {
@@ -37,8 +42,7 @@ final class Outbox {
         /** After a pause if {@code failure} is set. */
         void resume(@Nullable Throwable failure, Runnable task);
 
-        /** Runs the task after a short delay, in which more events can join the batch. */
-        void runAfterLinger(Runnable task);
+        void runAfter(Duration delay, Runnable task);
 
         boolean isInAStorm(String source);
     }
@@ -59,6 +63,7 @@ final class Outbox {
 
     private final Sender sender;
     private long sequence;
+    private long stormEvents;
     private boolean sending;
     private boolean lingering;
     private boolean flushRequested;
@@ -76,22 +81,32 @@ final class Outbox {
         } else {
             replace(event instanceof Heartbeat ? heartbeat : clusters, List.of(event.key(), event.type()), entry);
         }
-        if (!mayLinger(event)) {
+        // Nearly all events are a running job's next checkpoint. Sent together, they cost less at every step, and so do
+        // a storm's.
+        if (event instanceof JobChanged changed && changed.job().state() == JobState.RUNNING) {
+            linger();
+        } else if (event instanceof ClusterEvent about
+                && sender.isInAStorm(about.cluster().source())) {
+            linger();
+            long count = ++stormEvents;
+            sender.runAfter(QUIET, () -> {
+                if (count == stormEvents) {
+                    flush();
+                }
+            });
+        } else {
             flush();
-        } else if (!lingering) {
+        }
+    }
+
+    private void linger() {
+        if (!lingering) {
             lingering = true;
-            sender.runAfterLinger(() -> {
+            sender.runAfter(LINGER, () -> {
                 lingering = false;
                 flush();
             });
         }
-    }
-
-    /** Nearly all events are a running job's next checkpoint. Sent together, they cost less at every step, and so do a storm's. */
-    private boolean mayLinger(Event event) {
-        return (event instanceof JobChanged changed && changed.job().state() == JobState.RUNNING)
-                || (event instanceof ClusterEvent about
-                        && sender.isInAStorm(about.cluster().source()));
     }
 
     private void flush() {

@@ -13,6 +13,7 @@ import io.tidewatch.events.JobState;
 import io.tidewatch.events.Stamp;
 import io.tidewatch.events.Vitals;
 import io.vertx.core.Future;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -31,6 +32,7 @@ class OutboxTest implements Outbox.Sender {
     private final OwnedShard shard = new OwnedShard(new Outbox(this), new Outbox.Assignment(0, 1, NOW));
     private final Deque<Runnable> tasks = new ArrayDeque<>();
     private final Deque<Runnable> timers = new ArrayDeque<>();
+    private final Deque<Runnable> quietTimers = new ArrayDeque<>();
     private final List<Object> arrived = new ArrayList<>();
     private final List<Long> sequences = new ArrayList<>();
     private Predicate<Event> refused = event -> false;
@@ -121,13 +123,28 @@ class OutboxTest implements Outbox.Sender {
         assertThat(arrived).containsExactly(job("a", JobState.FAILED, 0), job("b", JobState.FAILED, 0));
     }
 
+    @Test
+    void aStormsLastFailuresDoNotWaitForMore() {
+        storm = true;
+        shard.add(job("a", JobState.FAILED, 0));
+        shard.add(job("b", JobState.FAILED, 0));
+        shard.add(job("c", JobState.RUNNING, 0));
+
+        quietTimers.remove().run();
+        assertThat(tasks).as("b came meanwhile").isEmpty();
+
+        quietTimers.remove().run();
+        turn();
+        assertThat(arrived).hasSize(3);
+    }
+
     private void turn() {
         tasks.remove().run();
     }
 
     @Override
-    public void runAfterLinger(Runnable task) {
-        timers.add(task);
+    public void runAfter(Duration delay, Runnable task) {
+        (delay.equals(Outbox.LINGER) ? timers : quietTimers).add(task);
     }
 
     private static JobChanged job(String id, JobState state, int restarts) {
