@@ -85,8 +85,8 @@ final class ClusterPoller implements PollScheduler.Listener<Overview>, Applicati
         this.loop = loop;
         this.client = new FlinkClient(new ClusterRequests(cluster, connection, loop));
         this.scheduler = new PollScheduler<>(cluster, connection, client.requests(), events, loop);
-        this.limiter =
-                new RequestLimiter(loop, loop.throttled(), () -> failures.isInAStorm(cluster.source(), loop.now()));
+        this.limiter = new RequestLimiter(
+                loop, loop.yielding(), loop.throttled(), () -> failures.isInAStorm(cluster.source(), loop.now()));
         this.setup = new SetupReader(client);
         this.applications = new ApplicationPoller(client.requests(), this);
         this.metricsInterval = metricsInterval;
@@ -234,10 +234,20 @@ final class ClusterPoller implements PollScheduler.Listener<Overview>, Applicati
         Setup current = read != null && plugin.isWorking(now) ? read.withPlugin(Setup.Plugin.WORKING) : read;
         ClusterReached reached =
                 new ClusterReached(cluster, live, overview.complete(), setup.checkpointRoot(), current, now);
-        if (lastReached == null || !lastReached.withObservedAt(now).equals(reached)) {
+        // Each end has an event of its own. So while many failures are being read, the list that only confirms them can
+        // wait.
+        Set<String> confirmable = failures.length(now).isZero() ? Set.of() : jobs.keySet();
+        if (lastReached == null || !isSameButForEnds(lastReached, reached, confirmable)) {
             lastReached = reached;
             events.add(reached);
         }
+    }
+
+    /** A job that is {@code listed} and no longer live has ended. One that is not listed is lost. */
+    static boolean isSameButForEnds(ClusterReached last, ClusterReached next, Set<String> listed) {
+        Set<String> live = new HashSet<>(last.liveJobIds());
+        live.removeIf(id -> listed.contains(id) && !next.liveJobIds().contains(id));
+        return last.withLiveJobIds(live).withObservedAt(next.observedAt()).equals(next);
     }
 
     @Override

@@ -41,6 +41,7 @@ final class RequestLimiter {
             .thenComparingLong(queued -> queued.number));
 
     private final Executor immediate;
+    private final Executor yielding;
     private final Executor throttled;
     private final BooleanSupplier inAStorm;
     private boolean queuing;
@@ -50,9 +51,11 @@ final class RequestLimiter {
     private boolean open = true;
 
     /**
-     * A failed job's requests start on {@code immediate}, unless its source is in a storm. The others start on {@code throttled}, and none inside {@link #submit}.
+     * A failed job's requests start on {@code immediate}, or on {@code yielding} if its source is in a storm. The others start on
+     * {@code throttled}, and none inside {@link #submit}.
      */
-    RequestLimiter(Executor immediate, Executor throttled, BooleanSupplier inAStorm) {
+    RequestLimiter(Executor immediate, Executor yielding, Executor throttled, BooleanSupplier inAStorm) {
+        this.yielding = yielding;
         this.inAStorm = inAStorm;
         this.immediate = immediate;
         this.throttled = throttled;
@@ -78,7 +81,7 @@ final class RequestLimiter {
         // One at a time, so that clusters take turns, and each needs few connections.
         if (mayStart() && !queuing) {
             queuing = true;
-            throttled.execute(() -> {
+            (waiting.first().urgent ? yielding : throttled).execute(() -> {
                 queuing = false;
                 if (mayStart()) {
                     start();

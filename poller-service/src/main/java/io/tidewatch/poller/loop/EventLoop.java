@@ -20,6 +20,7 @@ public final class EventLoop implements Executor {
     private final Clock clock;
     private final MeterRegistry metrics;
     private final Executor throttled;
+    private final Executor yielding;
 
     public EventLoop(Vertx vertx, Clock clock, MeterRegistry metrics) {
         this.vertx = vertx;
@@ -27,6 +28,7 @@ public final class EventLoop implements Executor {
         this.clock = clock;
         this.metrics = metrics;
         this.throttled = new ThrottledExecutor(turn -> vertx.setTimer(5, timer -> turn.run()));
+        this.yielding = new ThrottledExecutor(turn -> vertx.setTimer(1, timer -> turn.run()));
     }
 
     @Override
@@ -37,6 +39,11 @@ public final class EventLoop implements Executor {
     /** For requests that can wait. Call it on the loop. */
     public Executor throttled() {
         return throttled;
+    }
+
+    /** For a storm's requests. They may take the whole loop, but let other work in between. Call it on the loop. */
+    public Executor yielding() {
+        return yielding;
     }
 
     public Instant now() {
