@@ -42,7 +42,7 @@ final class Company implements AutoCloseable {
 
     /** What its up gave its poller and its notification service, as far as that differs today. */
     private static final String FLAGS_OF_0_2_0 =
-            "-Xms64m -XX:TieredStopAtLevel=4 -XX:Tier4InvocationThreshold=30000 -XX:Tier4MinInvocationThreshold=3000 -XX:Tier4CompileThreshold=60000 -XX:Tier4BackEdgeThreshold=200000";
+            "-XX:TieredStopAtLevel=4 -XX:Tier4InvocationThreshold=30000 -XX:Tier4MinInvocationThreshold=3000 -XX:Tier4CompileThreshold=60000 -XX:Tier4BackEdgeThreshold=200000";
 
     final Rig rig;
     final ScriptedFleet fleet;

@@ -57,9 +57,9 @@ public final class Rig implements AutoCloseable {
         return forABenchmark(purpose, Stores.HOME);
     }
 
-    /** {@code home} is a built checkout or an unpacked release. */
+    /** {@code home} is a built checkout, or an unpacked release, whose {@code up} had no flags for a large fleet. */
     public static Rig forABenchmark(String purpose, Path home) {
-        return new Rig(purpose, Map.of(), true, home).unset("keep-removed");
+        return new Rig(purpose, Map.of(), home.equals(Stores.HOME), home).unset("keep-removed");
     }
 
     private Rig(String purpose, Map<String, String> environment, boolean largeFleet, Path home) {

@@ -21,6 +21,9 @@ public final class ServiceProcess extends JavaProcess {
     /** A small heap would grow in a fleet's first storm, with a full collection at each step. */
     private static final List<String> LARGE_FLEET_MEMORY = List.of("-Xms256m");
 
+    /** Code that only a failure runs is then compiled after 16 calls, not 256, and so before a storm and not during it. */
+    private static final String COMPILE_EARLY = "-XX:CompileThresholdScaling=0.0625";
+
     /** {@code home} is the root of a built checkout, or of a release. */
     public ServiceProcess(
             Path home, String service, int port, boolean largeFleet, Map<String, String> environment, Path log) {
@@ -66,6 +69,9 @@ public final class ServiceProcess extends JavaProcess {
                 });
         if (largeFleet && (service.equals("poller-service") || service.equals("notification-service"))) {
             arguments.addAll(LARGE_FLEET_MEMORY);
+        }
+        if (largeFleet) {
+            arguments.add(COMPILE_EARLY);
         }
         arguments.add("-Dapp.home=" + home);
         arguments.add("-Dquarkus.http.host=" + Ports.LOOPBACK);
