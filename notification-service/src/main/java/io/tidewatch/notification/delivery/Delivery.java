@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param round counts the repeats
  * @param updateNumber 0 unless it is an update
  * @param recipients set while only some of the receiver's recipients are done
+ * @param turn how many messages its source had queued with it
  */
 public record Delivery(
         UUID id,
@@ -30,7 +31,12 @@ public record Delivery(
         DeliveryStore.State state,
         int round,
         int updateNumber,
-        @Nullable Recipients recipients) {
+        @Nullable Recipients recipients,
+        long turn) {
+
+    /** One alert, for the topic and two receivers. */
+    static final int FEW_TURNS = 3;
+
     public boolean isUpdate() {
         return updateNumber > 0;
     }
@@ -43,6 +49,10 @@ public record Delivery(
     /** Whether it is the alert's first message to this receiver, so that no other has to be taken into account. */
     boolean isFirstMessage() {
         return alertState == Alert.State.FIRING && round == 0 && !isUpdate();
+    }
+
+    boolean isOfAQuietSource() {
+        return turn <= FEW_TURNS;
     }
 
     Instant waitingSince() {

@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 public record DeliveryStore(Handle handle) {
     private static final Duration PAUSE_THAT_RESETS_TURNS = Duration.ofMinutes(10);
 
-    /** Three alerts, each for the topic and one receiver. */
-    private static final int FEW_TURNS = 6;
-
     public enum State {
         @JsonProperty("pending")
         PENDING,
@@ -110,7 +107,7 @@ public record DeliveryStore(Handle handle) {
                     UPDATE delivery SET due_at = ? WHERE alert = ANY(?) AND round = 0 AND attempts = 0 AND ended_at IS NULL AND due_at > ?
                         AND NOT (? AND receiver = ? AND turn > ?)
                     """;
-            handle.execute(sql, now, Sql.uuids(alerts), now, inAStorm, TopicReceiver.NAME, FEW_TURNS);
+            handle.execute(sql, now, Sql.uuids(alerts), now, inAStorm, TopicReceiver.NAME, Delivery.FEW_TURNS);
         }
     }
 

@@ -41,7 +41,7 @@ final class DeliveryWorker {
     private static final int AT_ONCE = 8;
 
     /** What is claimed together is rendered and recorded together, which saves most of a storm's queries. */
-    private static final int MAX_CLAIMED = 64;
+    private static final int MAX_CLAIMED = 128;
 
     /** Another source's message waits for those that are claimed, so they are only as many as the receiver takes in this time. */
     private static final Duration CLAIMED_WORK = Duration.ofMillis(250);
@@ -118,7 +118,11 @@ final class DeliveryWorker {
                     && (woken || mayHaveWork(receiver))) {
                 Instant claimedAt = uses.clock().instant();
                 List<Delivery> claimed = transaction("read the outbox", handle -> claim(handle, receiver, room));
-                startAttempts(receiver, claimed, claimedAt.plus(LATEST_START));
+                // A quiet source's message does not wait until a storm's are rendered.
+                int quiet = (int)
+                        claimed.stream().takeWhile(Delivery::isOfAQuietSource).count();
+                startAttempts(receiver, claimed.subList(0, quiet), claimedAt.plus(LATEST_START));
+                startAttempts(receiver, claimed.subList(quiet, claimed.size()), claimedAt.plus(LATEST_START));
             }
         }
         ended.countDown();

@@ -22,7 +22,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jdbi.v3.core.Handle;
 
 /** Asks the archive service to check storage. Any replica may consume the answers, so they are read from the database. */
 @Singleton
@@ -33,7 +35,7 @@ public record RestoreChecks(Database database, Publisher publisher, Supplier<Job
     /** It does not wait for the answers. */
     public void request(Collection<UUID> runIds) {
         if (!runIds.isEmpty()) {
-            send(database.read(handle -> new RunStore(handle).byId(runIds)), false);
+            send(handle -> new RunStore(handle).byId(runIds), false);
         }
     }
 
@@ -56,7 +58,7 @@ public record RestoreChecks(Database database, Publisher publisher, Supplier<Job
 
     /** By run id. It stops waiting once no further answer has come for {@code timeout}. */
     public Map<UUID, CheckAnswered> ask(Collection<Run> runs, boolean survey, Duration timeout) {
-        Set<UUID> open = send(runs, survey);
+        Set<UUID> open = send(handle -> runs, survey);
         Map<UUID, CheckAnswered> answers = new HashMap<>();
         Instant deadline = clock.instant().plus(timeout);
         while (!open.isEmpty() && clock.instant().isBefore(deadline)) {
@@ -70,9 +72,9 @@ public record RestoreChecks(Database database, Publisher publisher, Supplier<Job
         return answers;
     }
 
-    private Set<UUID> send(Collection<Run> runs, boolean survey) {
-        List<CheckRequested> requests =
-                database.read(handle -> CheckRequests.about(handle, runs, brokers.get(), survey, clock.instant()));
+    private Set<UUID> send(Function<Handle, Collection<Run>> runs, boolean survey) {
+        List<CheckRequested> requests = database.transactionByIndex(
+                handle -> CheckRequests.about(handle, runs.apply(handle), brokers.get(), survey, clock.instant()));
         requests.forEach(request -> publisher.offer(request, request.id()));
         return requests.stream().map(CheckRequested::id).collect(toCollection(HashSet::new));
     }
