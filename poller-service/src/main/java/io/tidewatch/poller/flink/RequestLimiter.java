@@ -2,6 +2,7 @@ package io.tidewatch.poller.flink;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tidewatch.poller.loop.ThrottledExecutor;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.Comparator;
@@ -14,6 +15,8 @@ import java.util.function.Function;
 final class RequestLimiter {
     private static final int MAX_ROUTINE = 12;
     private static final int MAX_TOTAL = 24;
+    /** In a storm a cluster keeps its turn for this many requests. Its failures are then published, stored and evaluated together. */
+    private static final int TURN = 32;
 
     /** A request that waits for a free slot. */
     final class QueuedRequest {
@@ -41,12 +44,13 @@ final class RequestLimiter {
             .thenComparingLong(queued -> queued.number));
 
     private final Executor immediate;
-    private final Executor yielding;
+    private final ThrottledExecutor yielding;
     private final Executor throttled;
     private final BooleanSupplier inAStorm;
     private boolean queuing;
     private long nextNumber;
     private int inFlight;
+    private long answered;
 
     private boolean open = true;
 
@@ -54,7 +58,7 @@ final class RequestLimiter {
      * A failed job's requests start on {@code immediate}, or on {@code yielding} if its source is in a storm. The others start on
      * {@code throttled}, and none inside {@link #submit}.
      */
-    RequestLimiter(Executor immediate, Executor yielding, Executor throttled, BooleanSupplier inAStorm) {
+    RequestLimiter(Executor immediate, ThrottledExecutor yielding, Executor throttled, BooleanSupplier inAStorm) {
         this.yielding = yielding;
         this.inAStorm = inAStorm;
         this.immediate = immediate;
@@ -83,12 +87,16 @@ final class RequestLimiter {
             queuing = true;
             (waiting.first().urgent ? yielding : throttled).execute(() -> {
                 queuing = false;
-                if (mayStart()) {
-                    start();
-                }
-                startWaiting();
+                startNext();
             });
         }
+    }
+
+    private void startNext() {
+        if (mayStart()) {
+            start();
+        }
+        startWaiting();
     }
 
     private boolean mayStart() {
@@ -101,8 +109,11 @@ final class RequestLimiter {
 
         next.request.apply(next).onComplete(done -> {
             inFlight--;
-
-            immediate.execute(this::startWaiting);
+            if (mayStart() && waiting.first().urgent && inAStorm.getAsBoolean() && ++answered % TURN != 0) {
+                yielding.executeFirst(this::startNext);
+            } else {
+                immediate.execute(this::startWaiting);
+            }
         });
     }
 }

@@ -20,7 +20,7 @@ public final class EventLoop implements Executor {
     private final Clock clock;
     private final MeterRegistry metrics;
     private final Executor throttled;
-    private final Executor yielding;
+    private final ThrottledExecutor yielding;
 
     public EventLoop(Vertx vertx, Clock clock, MeterRegistry metrics) {
         this.vertx = vertx;
@@ -42,7 +42,7 @@ public final class EventLoop implements Executor {
     }
 
     /** For a storm's requests. They may take the whole loop, but let other work in between. Call it on the loop. */
-    public Executor yielding() {
+    public ThrottledExecutor yielding() {
         return yielding;
     }
 

@@ -8,20 +8,26 @@ import java.util.concurrent.Executor;
  * Runs low-priority tasks on the event loop in small batches. The loop handles network I/O between batches, so a poller
  * that takes over 10,000 jobs still notices a failure at once.
  */
-final class ThrottledExecutor implements Executor {
+public final class ThrottledExecutor implements Executor {
     private static final int TASKS_PER_BATCH = 12;
 
     private final Deque<Runnable> waiting = new ArrayDeque<>();
     private final Executor batchScheduler;
     private boolean scheduled;
 
-    ThrottledExecutor(Executor batchScheduler) {
+    public ThrottledExecutor(Executor batchScheduler) {
         this.batchScheduler = batchScheduler;
     }
 
     @Override
     public void execute(Runnable task) {
         waiting.add(task);
+        scheduleBatch();
+    }
+
+    /** Ahead of the tasks that wait. */
+    public void executeFirst(Runnable task) {
+        waiting.addFirst(task);
         scheduleBatch();
     }
 
