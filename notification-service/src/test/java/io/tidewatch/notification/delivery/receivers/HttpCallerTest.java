@@ -4,23 +4,33 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Path;
+import java.security.KeyStore;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import javax.net.ssl.SSLContext;
 import org.apache.hc.client5.http.classic.methods.HttpGet;
+import org.apache.hc.core5.ssl.SSLContexts;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -131,6 +141,50 @@ class HttpCallerTest {
     void theTimeOutCoversTheTlsHandshake() {
         assertThatThrownBy(() -> caller.call(new HttpGet("https://127.0.0.1:" + server.getLocalPort()), SHORT, true))
                 .hasMessage("no answer within 500 ms");
+    }
+
+    @Test
+    void httpsNeedsACertificateThatTheJvmTrustsForThatHost(@TempDir Path directory) throws Exception {
+        SSLContext trusting = selfSigned(directory.resolve("keys.p12"));
+        SSLContext usual = SSLContext.getDefault();
+        HttpsServer secure = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        secure.setHttpsConfigurator(new HttpsConfigurator(trusting));
+        secure.createContext("/", exchange -> {
+            exchange.sendResponseHeaders(204, -1);
+            exchange.close();
+        });
+        secure.start();
+        Function<String, HttpGet> to = host ->
+                new HttpGet("https://" + host + ":" + secure.getAddress().getPort());
+        try {
+            assertThatThrownBy(() -> caller.call(to.apply("127.0.0.1"), LONG, true))
+                    .hasMessageStartingWith("TLS failed");
+
+            SSLContext.setDefault(trusting);
+            HttpCaller other = new HttpCaller(Optional.empty());
+            for (int request = 0; request < 2; request++) {
+                assertThat(other.call(to.apply("127.0.0.1"), LONG, true).status())
+                        .isEqualTo(204);
+            }
+            assertThatThrownBy(() -> other.call(to.apply("localhost"), LONG, true))
+                    .hasMessageStartingWith("TLS failed");
+        } finally {
+            SSLContext.setDefault(usual);
+            secure.stop(0);
+        }
+    }
+
+    private static SSLContext selfSigned(Path file) throws Exception {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-keystore", file.toString()));
+        command.addAll(
+                List.of("-genkeypair -keyalg EC -dname CN=hook -ext san=ip:127.0.0.1 -storepass secret".split(" ")));
+        assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+        KeyStore store = KeyStore.getInstance(file.toFile(), "secret".toCharArray());
+        return SSLContexts.custom()
+                .loadKeyMaterial(store, "secret".toCharArray())
+                .loadTrustMaterial(store, null)
+                .build();
     }
 
     private HttpCaller.Answer call(Duration timeout, boolean needsTheBody) throws IOException {
