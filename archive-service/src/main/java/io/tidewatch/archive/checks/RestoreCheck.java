@@ -25,10 +25,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a run's newest snapshot that is whole and its own. Where it cannot tell, it says so, and never falls back to an older one. */
 record RestoreCheck(Storage storage, Instant now) {
+    private static final Pattern BELOW_A_JOB = Pattern.compile("(/\\p{XDigit}{32})/(shared|taskowned|chk-\\d+)(/.*)?$");
     /** Flink deletes what it does not retain a moment after the end shows. What is left after this has survived. */
     private static final Duration FLINK_CLEANUP_TIME = Duration.ofSeconds(30);
     /** A running job can replace its checkpoint during the check, which then starts again. */
@@ -283,6 +285,6 @@ record RestoreCheck(Storage storage, Instant now) {
 
     /** File merging makes a directory for each subtask, so they are named by the job directory that holds them. */
     private static String jobDirectory(Location directory) {
-        return directory.toString().replaceFirst("(/\\p{XDigit}{32})/(shared|taskowned|chk-\\d+)(/.*)?$", "$1");
+        return BELOW_A_JOB.matcher(directory.toString()).replaceFirst("$1");
     }
 }

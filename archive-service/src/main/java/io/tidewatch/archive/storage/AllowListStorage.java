@@ -55,6 +55,8 @@ public record AllowListStorage(List<Root> roots) implements Storage {
     }
 
     private static Location withoutDefaultPort(Location location) {
-        return new Location(location.scheme(), location.authority().replaceFirst(":8020$", ""), location.path());
+        return location.authority().endsWith(":8020")
+                ? new Location(location.scheme(), location.authority().replaceFirst(":8020$", ""), location.path())
+                : location;
     }
 }
