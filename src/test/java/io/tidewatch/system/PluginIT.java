@@ -143,27 +143,31 @@ class PluginIT {
                 Wait.until(() -> assertThat(checkpointsOf(job)).hasSizeGreaterThan(known + 3));
                 assertThat(route.requests("/checkpoints") - asked).isLessThan(2);
             }
+            String path = rig.api
+                    .awaitRun(job.id(), run -> true)
+                    .at("/lastCheckpoint/path")
+                    .asText();
             List<String> stored = checkpointsOf(job);
             Wait.until(() -> assertThat(flink.rest()
                             .get("/jobs/" + job.id() + "/checkpoints")
                             .path("history")
                             .valueStream()
-                            .map(entry -> Stream.of(
-                                            "id",
-                                            "latest_ack_timestamp",
-                                            "state_size",
-                                            "end_to_end_duration",
-                                            "external_path")
+                            .map(entry -> Stream.of("id", "latest_ack_timestamp", "state_size", "end_to_end_duration")
                                     .map(field -> entry.path(field).asText())
                                     .collect(joining(" "))))
                     .containsAll(stored));
+            assertThat(flink.rest()
+                            .get("/jobs/" + job.id() + "/checkpoints")
+                            .path("history")
+                            .findValuesAsText("external_path"))
+                    .contains(path);
             rig.unset("sources." + source);
         }
     }
 
     private static List<String> checkpointsOf(FlinkJob job) {
         return rig.sql("""
-                SELECT concat_ws(' ', checkpoint_id, CAST(extract(epoch FROM completed_at) * 1000 AS bigint), bytes, duration_ms, path)
+                SELECT concat_ws(' ', checkpoint_id, CAST(extract(epoch FROM completed_at) * 1000 AS bigint), bytes, duration_ms)
                 FROM notification.snapshot JOIN notification.run ON run.id = snapshot.run WHERE engine_job_id = '%s'
                 """.formatted(job.id()));
     }

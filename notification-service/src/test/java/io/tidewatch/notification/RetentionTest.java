@@ -143,7 +143,7 @@ class RetentionTest {
                         "live RUNNING", "alerting FAILED", "unreported CANCELED", "second CANCELED", "newest CANCELED");
         assertThat(timeline.column("SELECT name FROM job"))
                 .containsExactlyInAnyOrder("clicks", "payments", "views", "orders");
-        assertThat(timeline.column("SELECT path FROM snapshot")).containsExactly("hdfs:/C2");
+        assertThat(timeline.column("SELECT checkpoint_id FROM snapshot")).containsExactly("2");
     }
 
     @Test
@@ -217,7 +217,7 @@ class RetentionTest {
         assertThat(countsAfter(9_999)).containsExactly("1", "2", "1");
         assertThat(
                         timeline.column(
-                                "SELECT path FROM snapshot UNION SELECT snapshots #>> '{checkpoint,path}' FROM run WHERE engine_job_id = 'a'"))
-                .containsExactly("hdfs:/C3");
+                                "SELECT checkpoint_id || ' ' || (snapshots #>> '{checkpoint,path}') FROM snapshot JOIN run ON run.id = snapshot.run"))
+                .containsExactly("3 hdfs:/C3");
     }
 }

@@ -35,7 +35,11 @@ public record SnapshotStore(Handle handle) {
                 .bindArray(
                         "kinds", String.class, column(snapshots, s -> s.kind().name()))
                 .bindArray("ids", Long.class, column(snapshots, Snapshot::checkpointId))
-                .bindArray("paths", String.class, column(snapshots, Snapshot::path))
+                // A run has its latest checkpoint's path, and Flink deletes the older ones.
+                .bindArray(
+                        "paths",
+                        String.class,
+                        column(snapshots, s -> s.kind() == Snapshot.Kind.CHECKPOINT ? null : s.path()))
                 .bindArray("bytes", Long.class, column(all, RunSnapshot::bytes))
                 .bindArray("durations", Long.class, column(all, RunSnapshot::durationMs))
                 .execute();
