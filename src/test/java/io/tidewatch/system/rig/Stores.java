@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Assumptions;
 
 /** The Kafka and PostgreSQL that all system tests share: embedded, or in containers with {@code -Dstores=containers}. */
@@ -30,10 +31,20 @@ public record Stores(Kafka kafka, Postgres postgres) {
                             new EmbeddedKafka(directory.resolve("kafka"), directory.resolve("kafka.log")),
                             new EmbeddedPostgresServer(
                                     directory.resolve("postgres"), directory.resolve("postgres.log")));
-            Runtime.getRuntime().addShutdownHook(new Thread(shared.postgres::close));
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> shared.delete(directory)));
             start(shared.kafka, shared.postgres);
         }
         return shared;
+    }
+
+    /** Their data takes up to 3 GB for each run of the tests. Their logs stay. */
+    private void delete(Path directory) {
+        postgres.close();
+        if (kafka instanceof JavaProcess process) {
+            process.kill();
+        }
+        Stream.of("kafka", "postgres")
+                .forEach(data -> FileUtils.deleteQuietly(directory.resolve(data).toFile()));
     }
 
     /** For an outside program. Where it is missing the test is skipped, except in CI. */
