@@ -92,6 +92,12 @@ final class Company implements AutoCloseable {
 
     /** Returns when each job has been through its first readings. */
     Company start() throws InterruptedException {
+        startUntilAllJobsAreKnown();
+        Thread.sleep(WARM_UP.toMillis());
+        return this;
+    }
+
+    void startUntilAllJobsAreKnown() {
         services.values().forEach(Stores::start);
         Instant start = Instant.now();
         Awaitility.await()
@@ -102,8 +108,6 @@ final class Company implements AutoCloseable {
         report(
                 "all jobs are known after %d s",
                 Duration.between(start, Instant.now()).toSeconds());
-        Thread.sleep(WARM_UP.toMillis());
-        return this;
     }
 
     /** A job's first three flow readings also list its metrics, and the second sends its graph. A fleet does that only once. */
@@ -136,7 +140,7 @@ final class Company implements AutoCloseable {
         List<ScriptedJob> running = new ArrayList<>(fleet.clusters.stream()
                 .filter(cluster -> cluster.mood == ScriptedFleet.Mood.WELL)
                 .flatMap(cluster -> cluster.jobs.stream())
-                .filter(job -> !job.hasFailed())
+                .filter(job -> !job.hasFailed() && job.retainsCheckpoints())
                 .toList());
         Collections.shuffle(running, random);
         Map<String, Instant> failedAt = new HashMap<>();

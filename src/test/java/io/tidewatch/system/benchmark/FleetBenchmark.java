@@ -99,13 +99,7 @@ class FleetBenchmark {
             Wait.until(() -> assertThat(company.rig.sql(open)).containsExactly(advice ? "10000" : "0"));
             Wait.until(() -> assertThat(company.rig.sql("SELECT id FROM notification.delivery WHERE state = 'PENDING'"))
                     .isEmpty());
-            company.report(
-                    "open advice: %s, opened within %s",
-                    company.rig.sql(open).get(0),
-                    company.rig.sql(
-                            "SELECT max(started_at) - min(started_at) FROM notification.alert WHERE rule = 'no-restore-point'"));
             company.measure(MINUTE);
-            company.report("failure to webhook, %s", company.latency(company.fail(FAILURES)));
             company.report(
                     "flow readings, and bytes for each: %s",
                     company.rig.sql(

@@ -113,6 +113,29 @@ class StormBenchmark {
         }
     }
 
+    /** As at the first start in a company whose jobs retain no checkpoints. */
+    @ParameterizedTest
+    @MethodSource("io.tidewatch.system.benchmark.Company#homes")
+    void tenThousandAdviceAlerts(Path home) throws InterruptedException {
+        try (Company company = new Company(home, 1_030, 10)) {
+            company.fleet.clusters.stream()
+                    .limit(1_000)
+                    .flatMap(cluster -> cluster.jobs.stream())
+                    .forEach(ScriptedJob::notRetainingCheckpoints);
+            company.startUntilAllJobsAreKnown();
+            Map<String, Instant> lone = new HashMap<>();
+
+            failOneAtATimeUntil(
+                    company, lone, "SELECT count(*) = 10000 FROM notification.alert WHERE rule = 'no-restore-point'");
+
+            company.report(
+                    "from the first advice to the last: %s",
+                    company.rig.sql(
+                            "SELECT max(started_at) - min(started_at) FROM notification.alert WHERE rule = 'no-restore-point'"));
+            company.report("lone failures of other sources meanwhile, %s", company.latency(lone));
+        }
+    }
+
     private static void failOneAtATimeUntil(Company company, Map<String, Instant> failedAt, String condition)
             throws InterruptedException {
         while (!company.rig.sql(condition).equals(List.of("t"))) {

@@ -86,6 +86,10 @@ public final class ScriptedJob {
         retaining = false;
     }
 
+    public synchronized boolean retainsCheckpoints() {
+        return retaining;
+    }
+
     public ScriptedJob labelled(String key, String value) {
         parameters = Map.of(JobLabels.PARAMETER + key, value, "password", "hunter2");
         return this;

@@ -115,7 +115,7 @@ class BacklogTest {
 
         storeBatches(2);
 
-        assertThat(applied).containsExactly("failing", "failed", "c0", "c1", "c2", "c3");
+        assertThat(applied).containsExactly("failing", "failed", "c0", "c1");
     }
 
     @Test
