@@ -34,7 +34,9 @@ public record FollowUp(
     static final FollowUp ALERTS_CHANGED = NONE.withAlertsChanged(true);
 
     static FollowUp of(AlertChanges alerts) {
-        return NONE.withAlertsChanged(!alerts.isEmpty())
+        // One that is held cannot be sent before the check that is asked for now.
+        return NONE.withAlertsChanged(!alerts.resolved().isEmpty()
+                        || alerts.fired().stream().anyMatch(alert -> alert.heldUntil() == null))
                 .withRunsToCheck(Set.copyOf(AlertRecord.shownRunsOf(alerts.fired())))
                 .withFiredAlerts(alerts.fired().stream().map(AlertRecord::id).collect(toSet()));
     }

@@ -30,7 +30,9 @@ record FollowUps(
             try {
                 outages.outlast("store events", () -> {
                     checks.request(followUp.runsToCheck());
-                    holds.sendWhatIsReady();
+                    if (followUp.alertsChanged()) {
+                        holds.sendWhatIsReady();
+                    }
                     return followUp;
                 });
             } catch (RuntimeException e) {

@@ -14,7 +14,6 @@ import io.tidewatch.events.JobState;
 import io.tidewatch.events.RecoveryReported;
 import io.tidewatch.events.TokenReport;
 import io.tidewatch.notification.alerting.AlertChanges;
-import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.evaluation.DataEvaluation;
 import io.tidewatch.notification.alerting.evaluation.RuleEvaluator;
 import io.tidewatch.notification.alerting.messages.UpdateStore;
@@ -94,9 +93,7 @@ public record Intake(
         new UpdateStore(handle).runsChanged(runs);
         AlertChanges alerts = data.afterChecks(handle, batch, FleetStore.only(DataChecked.class, events), now)
                 .alerts();
-        return FollowUp.ALERTS_CHANGED
-                .withRunsToCheck(Set.copyOf(AlertRecord.shownRunsOf(alerts.fired())))
-                .and(recoveries.afterChecks(handle, runs, now));
+        return FollowUp.ALERTS_CHANGED.and(FollowUp.of(alerts)).and(recoveries.afterChecks(handle, runs, now));
     }
 
     public FollowUp applyRecoveryReports(Handle handle, List<RecoveryReported> batch, Instant now) {
@@ -110,12 +107,12 @@ public record Intake(
         // Before the rules: an alert that they open now has these changes anyway.
         new UpdateStore(handle).runsReported(fleet.changes().runs().values(), now);
         recoveries.beforeRules(handle, fleet, now);
-        return FollowUp.of(rules.evaluate(handle, fleet, now))
-                .and(after(fleet.changes()))
+        FollowUp ofAlerts = FollowUp.of(rules.evaluate(handle, fleet, now));
+        return ofAlerts.and(after(fleet.changes(), ofAlerts.runsToCheck()))
                 .and(recoveries.afterChanges(handle, fleet, now));
     }
 
-    private static FollowUp after(FleetChanges changes) {
+    private static FollowUp after(FleetChanges changes, Set<UUID> justAlerted) {
         Map<Boolean, Set<UUID>> byFailed = changes.runs().values().stream()
                 .filter(run -> changes.runsToCheck().contains(run.id()))
                 .collect(partitioningBy(run -> run.state() == JobState.FAILED, mapping(Run::id, toSet())));
@@ -123,7 +120,7 @@ public record Intake(
         // A change to an ended run may be the cause that a held alert waits for.
         FollowUp followUp = FollowUp.NONE
                 .withAlertsChanged(changes.runs().values().stream()
-                        .anyMatch(run -> !run.state().isLive()))
+                        .anyMatch(run -> !run.state().isLive() && !justAlerted.contains(run.id())))
                 .withRunsWithANewCause(Set.copyOf(changes.causesBefore().keySet()));
         return others.size() <= FEW_ENDS
                 ? followUp.withRunsToCheck(changes.runsToCheck())
