@@ -42,7 +42,12 @@ public enum Topic {
     }
 
     public String named(String prefix) {
-        return prefix + "." + name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return prefix + "." + word();
+    }
+
+    /** Its name without the prefix. */
+    public String word() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     public boolean isCompacted() {

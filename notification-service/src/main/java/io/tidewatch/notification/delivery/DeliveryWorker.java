@@ -41,7 +41,7 @@ final class DeliveryWorker {
     private static final int AT_ONCE = 8;
 
     /** What is claimed together is rendered and recorded together, which saves most of a storm's queries. */
-    private static final int MAX_CLAIMED = 128;
+    private static final int MAX_CLAIMED = 64;
 
     /** Another source's message waits for those that are claimed, so they are only as many as the receiver takes in this time. */
     private static final Duration CLAIMED_WORK = Duration.ofMillis(250);

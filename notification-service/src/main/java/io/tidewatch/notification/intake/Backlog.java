@@ -25,7 +25,7 @@ final class Backlog<T> {
     static final Duration RETRY_AFTER = Duration.ofMillis(200);
 
     /** A batch has at most this many changes of state, since a failure of another source waits until it is stored. */
-    static final int MAX_CHANGES = 100;
+    static final int MAX_CHANGES = 50;
 
     /** A source with more changes than this has a storm of its own. */
     private static final int FEW_CHANGES = 6;

@@ -24,7 +24,6 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -55,7 +54,7 @@ final class Consumers {
     /** In a storm, answers come one by one. Stored in batches, they cost less, and so do the messages that wait for them. */
     private static final Duration PAUSE_FOR_EACH_ANSWER = Duration.ofMillis(10);
 
-    private static final Duration LONGEST_PAUSE = Duration.ofMillis(150);
+    private static final Duration LONGEST_PAUSE = Duration.ofMillis(100);
 
     private final BatchApplier applier;
     private final Intake intake;
@@ -155,7 +154,7 @@ final class Consumers {
             Multi<Message<ConsumerRecords<byte[], byte[]>>> batches,
             Supplier<TopicReader<?>> newReader) {
         var unused = topics.whenSetUp(topic)
-                .thenRun(() -> Threads.start(nameOf(topic), () -> {
+                .thenRun(() -> Threads.start(topic.word(), () -> {
                     TopicReader<?> reader = newReader.get();
                     for (var batch : batches.subscribe().asIterable()) {
                         reader.read(batch);
@@ -171,24 +170,20 @@ final class Consumers {
     }
 
     private <T> BacklogWorker<T> worker(Topic topic, int batchSize, ToIntFunction<Batch<T>> store) {
-        return new BacklogWorker<>(new Backlog<>(batchSize), store, applier.clock()).start("store " + nameOf(topic));
+        return new BacklogWorker<>(new Backlog<>(batchSize), store, applier.clock()).start("store " + topic.word());
     }
 
     private <T> int store(Batch<T> batch, Topic topic, BatchApplier.Handler<T> handler) {
         BatchApplier.Stored stored = applier.apply(batch, handler);
         followUps.run(stored.followUp());
         due.add(stored.followUp().dueClusters());
-        metrics.counter("tidewatch.records.consumed", "topic", nameOf(topic))
+        metrics.counter("tidewatch.records.consumed", "topic", topic.word())
                 .increment(batch.ahead() ? 0 : stored.count());
         if (topic == Topic.RESTORE_POINTS && stored.count() < OTHER_BATCH) {
             LockSupport.parkNanos(
                     Math.min(PAUSE_FOR_EACH_ANSWER.toNanos() * (stored.count() - 1), LONGEST_PAUSE.toNanos()));
         }
         return stored.count();
-    }
-
-    private static String nameOf(Topic topic) {
-        return topic.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     private static Optional<StampedEvent> stamped(CloudEvent wire) throws UnreadableEventException {
