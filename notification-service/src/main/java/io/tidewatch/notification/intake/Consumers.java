@@ -83,7 +83,8 @@ final class Consumers {
                                         batch,
                                         Topic.JOBS,
                                         batch.ahead() ? intake::applyPollsAhead : intake::applyPolls)))
-                        .toList());
+                        .toList(),
+                new OffsetCommits());
         this.archives = reader(Topic.ARCHIVES, ArchiveEvent.class, ARCHIVES_BATCH, intake::applyArchives);
         this.checkAnswers = reader(Topic.RESTORE_POINTS, Event.class, OTHER_BATCH, intake::applyChecks);
         this.tokens = reader(Topic.TOKENS, TokenReport.class, OTHER_BATCH, intake::applyTokens);
@@ -166,7 +167,8 @@ final class Consumers {
         return new TopicReader<>(
                 wire -> wire.event().filter(type::isInstance).map(type::cast),
                 events -> (event, key) -> new Origin(key, Kind.ROUTINE, null),
-                List.of(this.<T>worker(topic, batchSize, batch -> store(batch, topic, handler))));
+                List.of(this.<T>worker(topic, batchSize, batch -> store(batch, topic, handler))),
+                new OffsetCommits());
     }
 
     private <T> BacklogWorker<T> worker(Topic topic, int batchSize, ToIntFunction<Batch<T>> store) {

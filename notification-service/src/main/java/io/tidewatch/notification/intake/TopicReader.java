@@ -22,7 +22,11 @@ import org.eclipse.microprofile.reactive.messaging.Message;
  *
  * @param originsFor the events that were read together
  */
-record TopicReader<T>(Decoder<T> decoder, Function<List<T>, Origins<T>> originsFor, List<BacklogWorker<T>> workers) {
+record TopicReader<T>(
+        Decoder<T> decoder,
+        Function<List<T>, Origins<T>> originsFor,
+        List<BacklogWorker<T>> workers,
+        OffsetCommits commits) {
 
     interface Decoder<T> {
         /** Empty for a type of event that this consumer ignores. */
@@ -50,7 +54,7 @@ record TopicReader<T>(Decoder<T> decoder, Function<List<T>, Origins<T>> originsF
             }
         }
         var unused = CompletableFuture.allOf(stored.toArray(CompletableFuture<?>[]::new))
-                .thenCompose(done -> message.ack());
+                .thenRun(() -> commits.add(message));
     }
 
     private List<ReadRecord<T>> withOrigins(List<ReadRecord<T>> decoded) {
