@@ -28,6 +28,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -72,7 +73,9 @@ final class DeliveryWorker {
     private final CountDownLatch ended = new CountDownLatch(1);
     private final AtomicBoolean failing = new AtomicBoolean();
     private Instant refreshAt = Instant.EPOCH;
-    private volatile int claimLimit;
+    /** A moving average of how long a delivery takes. An attempt that fails counts as slow. */
+    private final AtomicLong usualMs = new AtomicLong(CLAIMED_WORK.toMillis());
+
     private volatile boolean stopped;
 
     DeliveryWorker(String name, Dependencies uses) {
@@ -82,7 +85,6 @@ final class DeliveryWorker {
         this.atOnce = name.equals(TopicReceiver.NAME) ? MAX_CLAIMED : AT_ONCE;
         this.senders = new ThreadPoolExecutor(atOnce, atOnce, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
         senders.allowCoreThreadTimeOut(true);
-        this.claimLimit = atOnce;
     }
 
     DeliveryWorker start() {
@@ -110,7 +112,8 @@ final class DeliveryWorker {
             wakeUps.drainPermits();
             recordFinished();
             Receiver receiver = uses.receivers().get().byName().get(name);
-            int room = claimLimit - claimedIds.size();
+            long rounds = Math.max(1, CLAIMED_WORK.toMillis() / Math.max(1, usualMs.get()));
+            int room = (int) Math.min(MAX_CLAIMED, atOnce * rounds) - claimedIds.size();
             if (!stopped
                     && receiver != null
                     && room > 0
@@ -198,8 +201,11 @@ final class DeliveryWorker {
             if (!stopped && began.isBefore(deadline)) {
                 outcome = attempt(receiver, delivery, prepared);
                 long tookMs = Duration.between(began, uses.clock().instant()).toMillis();
-                long rounds = outcome instanceof Outcome.Delivered ? CLAIMED_WORK.toMillis() / Math.max(1, tookMs) : 1;
-                claimLimit = (int) Math.min(MAX_CLAIMED, atOnce * Math.max(1, rounds));
+                if (outcome instanceof Outcome.Delivered) {
+                    usualMs.updateAndGet(usual -> (usual * (AT_ONCE - 1) + tookMs) / AT_ONCE);
+                } else {
+                    usualMs.set(CLAIMED_WORK.toMillis());
+                }
                 report(outcome);
             }
         } catch (InterruptedException e) {
