@@ -163,8 +163,10 @@ public record AlertStore(Handle handle) {
                 Sql.batch(handle, "UPDATE alert SET route_at = NULL WHERE id = :id AND route_at IS NOT NULL", alerts));
     }
 
-    public int countHeld(Instant now) {
-        return handle.select("SELECT count(*) FROM alert WHERE held_until > ?", now)
+    /** The alerts that have just opened or are still held, counted up to the limit. */
+    public int countNew(Instant now, int limit) {
+        String sql = "SELECT count(*) FROM (SELECT FROM alert WHERE started_at > ? OR held_until > ? LIMIT ?) new";
+        return handle.select(sql, now.minus(AlertRecord.MAX_HOLD), now, limit)
                 .mapTo(Integer.class)
                 .one();
     }

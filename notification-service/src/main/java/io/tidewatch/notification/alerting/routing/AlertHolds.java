@@ -30,11 +30,12 @@ public record AlertHolds(Database database, DeliveryWorkers workers, Clock clock
     private static final int MAX_EXTRA_SECONDS = 10;
 
     /**
-     * How much longer a new alert waits while this many are held. In a storm its check queues behind theirs, and a message
-     * without the answer would only need a second one.
+     * How much longer than usual a new alert waits, which is zero outside a storm. In a storm its check queues behind the others,
+     * and a message without the answer would only need a second one. {@code opening} are not stored yet.
      */
-    static Duration extension(int held) {
-        return Duration.ofSeconds(Math.min(MAX_EXTRA_SECONDS, held / ALERTS_FOR_A_SECOND));
+    static Duration extension(AlertStore alerts, int opening, Instant now) {
+        int others = alerts.countNew(now, MAX_EXTRA_SECONDS * ALERTS_FOR_A_SECOND);
+        return Duration.ofSeconds(Math.min(MAX_EXTRA_SECONDS, (others + opening) / ALERTS_FOR_A_SECOND));
     }
 
     /** Call it after a commit, not before: a cause and a check come in different transactions, and each could miss the other. */
@@ -64,12 +65,13 @@ public record AlertHolds(Database database, DeliveryWorkers workers, Clock clock
                         .allMatch(run -> isComplete(alert, run, checks.get(run.id()))))
                 .map(AlertRecord::id)
                 .toList());
-        if (!ready.isEmpty()) {
-            new UpdateStore(handle)
-                    .forgetChangesIfUnsent(ready.stream().map(firstRuns::get).toList());
+        if (ready.isEmpty()) {
+            return false;
         }
-        new DeliveryStore(handle).makeDue(ready, !extension(firstRuns.size()).isZero(), now);
-        return !ready.isEmpty();
+        new UpdateStore(handle)
+                .forgetChangesIfUnsent(ready.stream().map(firstRuns::get).toList());
+        new DeliveryStore(handle).makeDue(ready, !extension(alerts, 0, now).isZero(), now);
+        return true;
     }
 
     public static boolean isComplete(AlertRecord alert, Run run, @Nullable CheckAnswered check) {

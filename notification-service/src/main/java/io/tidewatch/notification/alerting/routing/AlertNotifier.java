@@ -69,7 +69,7 @@ final class AlertNotifier {
 
     /** Returns those that did not exist yet. */
     List<AlertRecord> open(List<AlertRecord> fired) {
-        Duration more = AlertHolds.extension(alerts.countHeld(now) + fired.size());
+        Duration more = AlertHolds.extension(alerts, fired.size(), now);
         AlertRoutes routes = AlertRoutes.of(handle, policy, fired, now);
         List<AlertRecord> opened = alerts.add(fired.stream()
                 .map(alert -> asNew(alert.heldLonger(more), routes))
