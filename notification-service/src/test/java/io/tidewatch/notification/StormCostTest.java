@@ -58,6 +58,29 @@ class StormCostTest {
     }
 
     @Test
+    void aStormGoesOnThoughItsChecksKeepUpAndFewAlertsAreHeld() {
+        failInEast(40);
+        answerTheChecks();
+        timeline.on(new Cluster("west", "west", "flink", "http://west"))
+                .together(IntStream.range(0, 20)
+                        .mapToObj(number ->
+                                Job.running("w" + number, "job-" + number, 0).failed("Boom"))
+                        .toList());
+        answerTheChecks();
+
+        assertThat(dueTo("ops")).containsExactly("east 40", "west 20");
+        assertThat(dueTo(TopicReceiver.NAME)).containsExactly("east 40");
+    }
+
+    @Test
+    void aFailureAsksForNoUpdateOfTheAlertThatItOpens() {
+        failInEast(1);
+
+        assertThat(timeline.column("SELECT run FROM changed_run")).isEmpty();
+        assertThat(timeline.lastFollowUp().alertsChanged()).isFalse();
+    }
+
+    @Test
     void withoutAStormTheTopicGetsEachAlertAtOnce() {
         failInEast(20);
         answerTheChecks();

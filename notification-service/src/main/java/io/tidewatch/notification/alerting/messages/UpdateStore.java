@@ -1,6 +1,12 @@
 package io.tidewatch.notification.alerting.messages;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toList;
+
 import io.tidewatch.database.Sql;
+import io.tidewatch.events.Alert;
 import io.tidewatch.notification.alerting.AlertRecord;
 import io.tidewatch.notification.alerting.AlertStore;
 import io.tidewatch.notification.delivery.DeliveryStore;
@@ -8,6 +14,7 @@ import io.tidewatch.notification.fleet.runs.Run;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
@@ -23,8 +30,18 @@ public record UpdateStore(Handle handle) {
 
     /** A live run changes with each checkpoint, so it is noted only while a new alert may lack its cause. */
     public void runsReported(Collection<Run> runs, Instant now) {
-        runsChanged(
-                runs.stream().filter(run -> !run.state().isLive()).map(Run::id).toList());
+        Map<Boolean, List<UUID>> ended = runs.stream()
+                .filter(run -> !run.state().isLive())
+                .collect(partitioningBy(Run::needsAlertAtOnce, mapping(Run::id, toList())));
+        runsChanged(requireNonNull(ended.get(false)));
+        // The alert that a failure gets next will have all this. Only an earlier one can need an update.
+        List<UUID> failed = requireNonNull(ended.get(true));
+        if (!failed.isEmpty()) {
+            handle.execute(
+                    "INSERT INTO changed_run SELECT unnest(runs[1:?]) FROM alert WHERE resolved_at IS NULL AND runs && ?",
+                    Alert.MAX_RUNS,
+                    Sql.uuids(failed));
+        }
         List<UUID> live = runs.stream()
                 .filter(run -> run.state().isLive() && run.rootCause() != null)
                 .map(Run::id)
