@@ -29,6 +29,8 @@ final class Backlog<T> {
 
     /** A source with more changes than this has a storm of its own. */
     private static final int FEW_CHANGES = 6;
+    /** One failure is at most this many: FAILING, FAILED, and its cause. Sources with more go ahead together, in fuller batches. */
+    private static final int ONE_FAILURE = 3;
 
     /** The records of one transaction. Those that go {@code ahead} come again in their turn, to move the position. */
     record Batch<T>(List<ReadRecord<T>> records, boolean ahead) {}
@@ -143,7 +145,7 @@ final class Backlog<T> {
                 .toList();
         int fewest = changed.stream().mapToInt(this::changesOfItsSource).reduce(FEW_CHANGES, Math::min);
         Set<String> keys = changed.stream()
-                .filter(record -> changesOfItsSource(record) == fewest)
+                .filter(record -> changesOfItsSource(record) <= (fewest <= ONE_FAILURE ? fewest : FEW_CHANGES))
                 .map(ReadRecord::key)
                 .collect(toSet());
         return record -> keys.contains(record.key());

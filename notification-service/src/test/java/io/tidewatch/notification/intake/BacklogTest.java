@@ -135,6 +135,20 @@ class BacklogTest {
     }
 
     @Test
+    void aLoneFailureGoesAheadAloneAndSourcesWithAFewGoTogether() {
+        storm("east", 500);
+        storm("north", 4);
+        storm("south", 6);
+        add("west", Kind.STATE_CHANGE, "lone");
+
+        storeOneBatch();
+        assertThat(applied).containsExactly("lone");
+
+        storeOneBatch();
+        assertThat(applied).hasSize(11).contains("north3", "south5");
+    }
+
+    @Test
     void loneFailuresThatNeverStopDoNotStarveTheStorm() {
         storm("east", 200);
         for (int number = 0; number < 30; number++) {
