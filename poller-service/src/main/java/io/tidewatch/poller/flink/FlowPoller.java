@@ -93,7 +93,8 @@ final class FlowPoller {
         if (current == null) {
             return;
         }
-        if (!busy) {
+        // In a storm the failures come first, and the next reading makes up for this one.
+        if (!busy && !limiter.isInAStorm()) {
             busy = true;
             limited(current::readVertices)
                     .compose(graph ->

@@ -78,8 +78,12 @@ final class RequestLimiter {
         startWaiting();
     }
 
+    boolean isInAStorm() {
+        return inAStorm.getAsBoolean();
+    }
+
     private void startWaiting() {
-        while (mayStart() && waiting.first().urgent && !inAStorm.getAsBoolean()) {
+        while (mayStart() && waiting.first().urgent && !isInAStorm()) {
             start();
         }
         // One at a time, so that clusters take turns, and each needs few connections.
@@ -109,7 +113,7 @@ final class RequestLimiter {
 
         next.request.apply(next).onComplete(done -> {
             inFlight--;
-            if (mayStart() && waiting.first().urgent && inAStorm.getAsBoolean() && ++answered % TURN != 0) {
+            if (mayStart() && waiting.first().urgent && isInAStorm() && ++answered % TURN != 0) {
                 yielding.executeFirst(this::startNext);
             } else {
                 immediate.execute(this::startWaiting);
