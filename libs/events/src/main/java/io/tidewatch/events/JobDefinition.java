@@ -7,7 +7,8 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,15 +76,20 @@ public record JobDefinition(
     public JobDefinition {
         parallelism = parallelism > MAX_PARALLELISM ? 0 : Math.max(0, parallelism);
         subtasks = Math.max(0, subtasks);
-        vertices = bounded(requireNonNullElse(vertices, List.<String>of()).stream()
-                .map(id -> Text.name(id.substring(0, Math.min(id.length(), ID_LENGTH)))));
-        sinkTables = bounded(
-                requireNonNullElse(sinkTables, List.<String>of()).stream().map(table -> Text.abbreviated(table, 60)));
+        vertices = bounded(vertices, id -> Text.name(id.substring(0, Math.min(id.length(), ID_LENGTH))));
+        sinkTables = bounded(sinkTables, table -> Text.abbreviated(table, 60));
         restartStrategy = restartStrategy == null ? null : Text.masked(restartStrategy, 300);
     }
 
-    private static List<String> bounded(Stream<String> texts) {
-        return texts.distinct().sorted().limit(MAX_ENTRIES).toList();
+    /** Without a stream, since each event of a job passes here several times. */
+    private static List<String> bounded(@Nullable List<String> texts, UnaryOperator<String> shorten) {
+        TreeSet<String> first = new TreeSet<>();
+        for (String text : requireNonNullElse(texts, List.<String>of())) {
+            if (first.add(shorten.apply(text)) && first.size() > MAX_ENTRIES) {
+                first.pollLast();
+            }
+        }
+        return List.copyOf(first);
     }
 
     /** Vertex ids follow from a graph's shape, so two queries of one shape differ only in their tables. */

@@ -107,7 +107,12 @@ public final class Masking {
 
     /** In a name, a colon is only punctuation: "token: refresh" and "token: clean" must stay two jobs. */
     public static String ofName(String name) {
-        return name.chars().allMatch(letter -> isInAWord((char) letter)) ? name : new Masking(name, true).scan();
+        for (int at = 0; at < name.length(); at++) {
+            if (!isInAWord(name.charAt(at))) {
+                return new Masking(name, true).scan();
+            }
+        }
+        return name;
     }
 
     /** A directory may well be called token=1. */
