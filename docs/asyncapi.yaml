@@ -26,7 +26,7 @@ channels:
         headers: { $ref: "#/components/schemas/PollerHeaders" }
         payload: { $ref: "#/components/schemas/JobChanged" }
       io.tidewatch.cluster.reached:
-        summary: A cluster answered for the first time or after being unreachable, or its set of live jobs changed.
+        summary: A cluster answered for the first time or after being unreachable, or its set of live jobs changed. While many jobs fail, a set that only lacks jobs whose end was published comes up to 10 s after the last failure.
         headers: { $ref: "#/components/schemas/PollerHeaders" }
         payload: { $ref: "#/components/schemas/ClusterReached" }
       io.tidewatch.cluster.missed:
